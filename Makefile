@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+# The folder reaches the recipe through the environment, so any character in its name is safe.
+override MUSIC := $(value MUSIC)
+export MUSIC
+
+.PHONY: play test check check-python check-player
+
+play: .venv/installed
+	@$(BIN)/undersong play $(OPTIONS) $${MUSIC:+-- "$$MUSIC"}
+
+test: check
+	$(BIN)/pytest
+
+check: check-python check-player
+
+check-python: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+ifneq ($(CI)$(shell command -v npm),)
+check-player: node_modules/.package-lock.json
+	npm run --silent check
+else
+check-player:
+	@echo "Skipped the player's JavaScript checks: install Node.js and npm to run them."
+endif
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	@echo "Installing Undersong into .venv ..."
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	@touch $@ .venv/installed
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent

@@ -1,0 +1,1 @@
+"""Undersong plays your own music to suit your situation."""

@@ -1,0 +1,1 @@
+"""From a file to tags, descriptors and traits. Knows no library."""
