@@ -28,7 +28,7 @@ _ENSEMBLES: dict[Ensemble, tuple[Timbre, Timbre, Timbre]] = {
 }
 # The order in which a broken chord takes its voices, from the lowest.
 _FIGURES = ((0, 1, 2, 1), (0, 2, 1, 2), (2, 1, 0, 1), (1, 0, 2, 0))
-_DYNAMICS = {"I": 0.7, "V": 0.75, "C": 1.0, "B": 0.7, "O": 0.7, "T": 0.8}
+_DYNAMICS = {"I": 0.8, "V": 0.85, "C": 1.0, "B": 0.8, "O": 0.85, "T": 0.85}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +84,8 @@ def _backing(piece: Piece, section: Section) -> Iterator[Stroke]:
             if final:
                 yield Stroke(start, Tone(broken, pitch, BEATS_PER_BAR), 0.45, pan / 2)
             elif chorus:
-                for beat in range(start, start + BEATS_PER_BAR):
-                    yield Stroke(beat, Tone(PLUCK, pitch, 0.75), 0.16, 0.5)
+                for count in range(BEATS_PER_BAR):
+                    yield Stroke(start + count, Tone(PLUCK, pitch, 0.75), 0.16, 0.5)
         if final:
             yield Stroke(start, Tone(BASS, _bass(chord, 0), BEATS_PER_BAR), 0.8)
             return

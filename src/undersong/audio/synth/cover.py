@@ -49,4 +49,5 @@ def _colour(hue: float, lightness: float, saturation: float) -> Signal:
 
 
 def _blend(under: Signal, over: Signal, opacity: Signal | np.float32) -> Signal:
-    return under + (over - under) * np.clip(opacity, 0, 1)
+    blended: Signal = under + (over - under) * np.clip(opacity, 0, 1)
+    return blended

@@ -19,6 +19,7 @@ _REVERB_S = 1.4
 _CEILING = 0.89  # -1 dBFS leaves room for a lossy codec's overshoot.
 _FFT_SIZE = 2**16  # At TONE_RATE: a few reverb tails long, and small enough to stay in cache.
 _UPSAMPLING = RATE // TONE_RATE
+_LEAD = 128  # Samples at TONE_RATE for the low-pass to ring in, before the direct sound.
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ def render(piece: Piece) -> Rendering:
         if not isinstance(stroke.sound, Tone):
             _place(samples, round(at_s * RATE), strike(stroke.sound), stroke)
 
-    rms = math.sqrt(np.square(tones).mean())
+    rms = math.sqrt(np.square(tones, out=tones).mean())
     peak = max(samples.max(), -samples.min())
     samples *= min(10 ** ((-25 + 8 * piece.energy) / 20) / rms, _CEILING / peak)
     choruses = [(piece.seconds(s.beat), piece.seconds(s.end)) for s in sections if s.letter == "C"]
@@ -76,11 +77,13 @@ def _reverberate(tones: Signal) -> Signal:
     n = tones.shape[1]
     hop = _FFT_SIZE - round(_REVERB_S * TONE_RATE)
     size = _UPSAMPLING * _FFT_SIZE
-    samples = np.zeros((2, _UPSAMPLING * n + size), np.float32)
+    samples = np.zeros((2, _UPSAMPLING * n), np.float32)
     for start in range(0, n, hop):
         spectrum = fft.rfft(tones[:, start : start + hop], _FFT_SIZE) * _room()
-        samples[:, _UPSAMPLING * start :][:, :size] += fft.irfft(spectrum, size)
-    return np.ascontiguousarray(samples[:, : _UPSAMPLING * n])
+        at = _UPSAMPLING * (start - _LEAD)
+        target = samples[:, max(at, 0) : at + size]
+        target += fft.irfft(spectrum, size)[:, max(-at, 0) :][:, : target.shape[1]]
+    return samples
 
 
 @cache
@@ -91,5 +94,7 @@ def _room() -> NDArray[np.complex64]:
     tail *= np.logspace(0, -3, n, dtype=np.float32)
     tail = fade(tail, TONE_RATE // 30, TONE_RATE // 10)
     response = 0.22 * tail / np.linalg.norm(tail, axis=1, keepdims=True)
-    response[:, 0] = 1
-    return np.asarray(_UPSAMPLING * fft.rfft(response, _FFT_SIZE), np.complex64)
+    response[:, _LEAD] = 1
+    spectrum = np.asarray(_UPSAMPLING * fft.rfft(response, _FFT_SIZE), np.complex64)
+    # A sheer edge to the band would ring around each block, and click at every join.
+    return spectrum * fade(np.ones(spectrum.shape[1], np.float32), 0, spectrum.shape[1] // 8)

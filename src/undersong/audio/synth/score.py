@@ -3,8 +3,9 @@
 Pitches are worked out as steps of the scale: 0 is the tonic, 7 is its octave.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from random import Random
 
 from undersong.audio.synth.piece import BEATS_PER_BAR, Piece
@@ -13,14 +14,15 @@ _MAJOR = (0, 2, 4, 5, 7, 9, 11)
 _NATURAL_MINOR = (0, 2, 3, 5, 7, 8, 10)
 _MELODIC_MINOR = (0, 2, 3, 5, 7, 9, 11)
 
-# Four-bar phrases, a scale degree a bar. Verses and bridges stop on the dominant, and choruses
+# Phrases, a scale degree a bar. Verses and bridges stop on the dominant, and choruses
 # come home. Minor keys avoid the diminished chord on the second degree.
-_MAJOR_PHRASES = {
+_FRAME = {"I": ("1414",), "O": ("41",)}
+_MAJOR_PHRASES = _FRAME | {
     "V": ("1645", "1345", "1415", "1625", "1465"),
     "C": ("4151", "6451", "4251", "4541", "6251"),
     "B": ("6345", "2645"),
 }
-_MINOR_PHRASES = {
+_MINOR_PHRASES = _FRAME | {
     "V": ("1645", "1415", "1765", "1345", "1465"),
     "C": ("6451", "4151", "6341", "4671", "4651"),
     "B": ("3745", "6345"),
@@ -98,10 +100,13 @@ class Section:
 def compose(piece: Piece) -> list[Section]:
     """The piece's sections, in order."""
     sections: list[Section] = []
+    wandering = _wander(Random(f"{piece.seed} {piece.key}"))
     for index, letter in enumerate(piece.form):
         shared, own = f"{piece.seed} {piece.key} {letter}", f"{piece.seed} {piece.key} {index}"
-        degrees = _progression(piece, letter, Random(own if letter == "T" else shared))
-        chords = tuple(Chord(piece, int(degree) - 1) for degree in degrees)
+        degrees = wandering if letter == "T" else _progression(piece, letter, Random(shared))
+        chords = tuple(
+            Chord(piece, int(degree) - 1) for degree in islice(degrees, piece.bars(letter))
+        )
         tune = Random(shared if letter == "C" else own)
         melody = () if letter in "IO" else _melody(chords, tune, lifted=letter == "C")
         sections.append(Section(letter, sections[-1].end if sections else 0, chords, melody))
@@ -109,19 +114,19 @@ def compose(piece: Piece) -> list[Section]:
 
 
 def _progression(piece: Piece, letter: str, random: Random) -> str:
-    bars = piece.bars(letter)
-    match letter:
-        case "I":
-            return "1414"[:bars]
-        case "O":
-            return "41"
-        case "T":
-            walk = random.choice("146")
-            while len(walk) < bars:
-                walk += random.choice([d for d in _NEXT[walk[-1]] if d not in walk[-2:]])
-            return walk
+    """The section's phrases in an order of the piece's own. It plays as many as it has room for."""
     phrases = (_MINOR_PHRASES if piece.minor else _MAJOR_PHRASES)[letter]
-    return "".join(random.sample(phrases, bars // 4))
+    return "".join(random.sample(phrases, len(phrases)))
+
+
+def _wander(random: Random) -> Iterator[str]:
+    """Scale degrees without end, each making the run of chords that has been heard least."""
+    walk = "54"
+    while True:
+        choices = random.sample(_NEXT[walk[-1]], len(_NEXT[walk[-1]]))
+        # Among equals the tonic wins, which keeps the key clear.
+        walk += min(choices, key=lambda d: (walk.count(walk[-2:] + d), walk[-2] == d, d != "1"))
+        yield walk[-1]
 
 
 def _melody(chords: tuple[Chord, ...], random: Random, *, lifted: bool) -> tuple[Note, ...]:
