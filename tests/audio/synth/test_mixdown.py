@@ -40,8 +40,8 @@ def bpm_of(mono, rate):
     strength = np.abs(fft.rfft(flux - flux.mean(), 2**16))
     bpm = 60 * fft.rfftfreq(2**16, HOP / rate)
     # A train of onsets is as strong at twice its rate, so the lowest strong line is the beat.
-    strong = (bpm > 55) & (bpm < 200) & (strength > 0.6 * strength[bpm > 55].max())
-    return bpm[strong][0]
+    plausible = strength * ((bpm > 55) & (bpm < 200))
+    return bpm[plausible > 0.6 * plausible.max()][0]
 
 
 @cache

@@ -115,7 +115,8 @@ def _drums(piece: Piece, section: Section) -> Iterator[Stroke]:
         yield Stroke(at, "shaker", 0.22 * level, 0.4)
         if drive >= 0.8 or (drive >= 0.35 and beat % 2 == 0):
             yield Stroke(at, "kick", 0.9 * level)
-        if drive >= 0.45 and beat % 2 == 1:
-            yield Stroke(at, "brush", 0.5 * level, -0.15)
+        if drive >= 0.45:
+            # A bare backbeat would be heard as half the tempo.
+            yield Stroke(at, "brush", (0.45 if beat % 2 else 0.2) * level, -0.15)
         if drive >= 0.65 and piece.bpm >= 90:
-            yield Stroke(at + 0.5, "shaker", 0.1 * level, 0.5)
+            yield Stroke(at + 0.5, "shaker", 0.07 * level, 0.5)
