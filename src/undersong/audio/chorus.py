@@ -1,0 +1,179 @@
+"""Finding choruses from repetition.
+
+A chorus is a section that comes back, much the same, after something else has been heard, and
+that tends to be the fuller part of the song. So: compare every moment with every other, cut
+where the music changes (Foote 2000), look for the returns of each stretch between two cuts,
+and take the stretch that is most like a chorus.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from undersong.audio.blocks import Signal
+from undersong.audio.spectra import LONG_FPS, TINY
+from undersong.domain.sound import Span
+
+LONGEST_SONG_S = 15 * 60
+"""Anything longer is a suite or a mix. The work grows with the square of the length."""
+
+_STRIDE = 2
+_FPS = LONG_FPS / _STRIDE
+_SMOOTHING = 4  # Long frames. Repeats fall anywhere between two steps, and must still match.
+
+# From four fast bars to sixteen slow ones.
+_SHORTEST, _LONGEST = round(7 * _FPS), round(40 * _FPS)
+_TYPICAL = 18 * _FPS
+_CONTEXT = round(6 * _FPS)  # What is compared on each side of a cut
+_SPACING = round(2 * _FPS)  # The least distance between cuts
+_LONGEST_LOOP = round(24 * _FPS)
+
+# Differences this small, in chroma and in cepstra, are a steady sound's flicker.
+_FLICKER = 0.05
+# A return must be this similar, and nearly as similar as the best return.
+_LEAST_SIMILARITY = 0.45
+_NEARLY = 0.75
+_MOST_COVERED = 0.7
+_FULLNESS_WEIGHT = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class _Section:
+    """A stretch of `length` steps, and everywhere that it is heard."""
+
+    starts: list[int]
+    length: int
+    similarity: float
+
+
+def find_choruses(chroma: Signal, cepstra: Signal) -> list[Span]:
+    """The choruses in time order, from (n_long, 12) chroma and (n_long, 13) cepstra.
+
+    Through-composed music, a drone and a loop that runs throughout have none.
+    """
+    if len(chroma) < 3 * _SHORTEST * _STRIDE:
+        return []
+    chroma, cepstra = _steps(chroma), _steps(cepstra)
+    harmony = _directions(chroma / (np.linalg.norm(chroma, axis=1, keepdims=True) + TINY))
+    # Low coefficients vary most, and would drown the detail that tells one line from another.
+    timbre = _directions(cepstra[:, 1:] * np.sqrt(np.arange(1, cepstra.shape[1], dtype=np.float32)))
+    features = np.hstack([harmony, timbre]) * np.float32(np.sqrt(0.5))
+    sums = _diagonal_sums(features)
+    if _is_loop(sums):
+        return []
+
+    fullness = _fullness(cepstra[:, 0])
+    novelty = _novelty(np.column_stack([features, fullness / 2]))
+    sections = [
+        section
+        for start, end in combinations(_cuts(novelty), 2)
+        if _SHORTEST <= end - start <= _LONGEST and (section := _returns(sums, start, end))
+    ]
+    if not sections:
+        return []
+    chorus = max(sections, key=lambda section: _merit(section, fullness, novelty))
+    ends = [start + chorus.length for start in chorus.starts]
+    following = [*chorus.starts[1:], len(features)]
+    return [
+        (start / _FPS, min(end, limit) / _FPS)
+        for start, end, limit in zip(chorus.starts, ends, following, strict=True)
+    ]
+
+
+def _steps(frames: Signal) -> Signal:
+    """Smooth (n_long, n) frames and thin them to `_FPS`."""
+    padded = np.pad(frames, ((1, _SMOOTHING - _STRIDE - 1), (0, 0)), mode="edge")
+    return np.asarray(sliding_window_view(padded, _SMOOTHING, axis=0)[::_STRIDE].mean(axis=2))
+
+
+def _directions(features: Signal) -> Signal:
+    """Which way each row departs from the track's usual sound: nearly unit vectors, or 0 if not."""
+    departures = features - features.mean(axis=0)
+    lengths = np.linalg.norm(departures, axis=1, keepdims=True)
+    return np.asarray(departures / np.hypot(lengths, _FLICKER))
+
+
+def _diagonal_sums(features: Signal) -> Signal:
+    """(n + 1, n + 1) running sums of the self-similarity matrix along its diagonals.
+
+    `sums[i + k, j + k] - sums[i, j]` is how alike the k steps from i and from j are.
+    """
+    padded = np.pad(features, ((1, 0), (0, 0)))
+    sums: Signal = padded @ padded.T
+    for above, row in pairwise(sums):
+        row[1:] += above[:-1]
+    return sums
+
+
+def _is_loop(sums: Signal) -> bool:
+    """Whether, at some short lag, nine tenths of the track repeat what came before."""
+    n = len(sums) - 1
+    for lag in range(_SPACING, min(_LONGEST_LOOP, n // 3)):
+        if sums[n - lag, n] > _LEAST_SIMILARITY * (n - lag):
+            running = sums.diagonal(lag)
+            local = (running[_SPACING:] - running[:-_SPACING]) / _SPACING
+            if np.quantile(local, 0.1) > max(_LEAST_SIMILARITY, _NEARLY * np.median(local)):
+                return True
+    return False
+
+
+def _fullness(log_level: Signal) -> Signal:
+    """The level in standard deviations, which silences and fades are kept from inflating."""
+    level = np.maximum(log_level - np.median(log_level), -1)
+    return np.asarray(level / np.hypot(level.std(), _FLICKER))
+
+
+def _novelty(features: Signal) -> Signal:
+    """(n + 1,) distances between what precedes and what follows each instant, at most 1."""
+    padded = np.pad(features, ((_CONTEXT, _CONTEXT), (0, 0)))
+    taper = np.linspace(0.5, 1, _CONTEXT, dtype=np.float32)
+    contrast = np.concatenate([-taper, taper[::-1]])
+    distance = np.linalg.norm(sliding_window_view(padded, 2 * _CONTEXT, axis=0) @ contrast, axis=1)
+    return np.asarray(distance / (distance.max() + TINY))
+
+
+def _cuts(novelty: Signal) -> list[int]:
+    cuts: list[int] = np.flatnonzero(_is_peak(novelty, _SPACING) & (novelty > 0)).tolist()
+    return cuts
+
+
+def _is_peak(values: Signal, reach: int) -> NDArray[np.bool_]:
+    neighbours = sliding_window_view(np.pad(values, reach), 2 * reach + 1)
+    return np.asarray(values >= neighbours.max(axis=1))
+
+
+def _returns(sums: Signal, start: int, end: int) -> _Section | None:
+    """Everywhere the stretch is heard, if it comes back after something else."""
+    length = end - start
+    likeness = (sums[end, length:] - sums[start, :-length]) / length
+    starts: list[int] = [start]
+    found: list[float] = []
+    while True:
+        # Cuts are inexact, so a chorus sung twice running may seem to overlap itself.
+        likeness[max(starts[-1] - length + _SPACING, 0) : starts[-1] + length - _SPACING + 1] = 0
+        best = int(likeness.argmax())
+        if likeness[best] < max(_LEAST_SIMILARITY, _NEARLY * found[0] if found else 0):
+            break
+        starts.append(best)
+        found.append(float(likeness[best]))
+    starts.sort()
+    comes_back = any(b - a >= length + _SHORTEST for a, b in pairwise(starts))
+    if not comes_back or len(starts) * length > _MOST_COVERED * len(sums):
+        return None
+    return _Section(starts, length, sum(found) / len(found))
+
+
+def _merit(section: _Section, fullness: Signal, novelty: Signal) -> float:
+    """How like a chorus a section is, as a sum of logs."""
+    starts = np.array(section.starts)
+    edges = novelty[starts].mean() * novelty[starts + section.length].mean()
+    return float(
+        np.log(section.similarity) * 2
+        + np.log(min(len(starts), 3))
+        + np.log(edges + TINY) / 2
+        + fullness[starts[:, None] + np.arange(section.length)].mean() * _FULLNESS_WEIGHT
+        - np.log(section.length / _TYPICAL) ** 2 / 2
+    )

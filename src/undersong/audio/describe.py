@@ -1,0 +1,68 @@
+"""The one streaming pass: a file is decoded once, and every descriptor family listens."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from undersong.audio.blocks import Block, blocks
+from undersong.audio.container import audio_packets, open_container
+from undersong.audio.decode import decode
+from undersong.audio.families import LENGTH
+from undersong.audio.identity import Identity
+from undersong.audio.meters.harmony import HarmonyMeter
+from undersong.audio.meters.level import LevelMeter
+from undersong.audio.meters.rhythm import RhythmMeter
+from undersong.audio.meters.structure import StructureMeter
+from undersong.audio.meters.timbre import TimbreMeter
+from undersong.audio.spectra import Spectrometer
+from undersong.audio.traits import LONGEST_S
+from undersong.domain.errors import BadAudioError
+from undersong.domain.sound import Descriptor
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """A track's id, and one descriptor of each family."""
+
+    id: str
+    descriptors: tuple[Descriptor, ...]
+
+
+def describe(path: Path) -> Description:
+    """Decode and measure a file. Data that ends badly is described as far as it goes.
+
+    Raises BadAudioError if it holds no usable audio, and ReadError if any of it cannot be read.
+    """
+    identity = Identity()
+    with open_container(path) as container:
+        descriptors = _measure(blocks(decode(container, identity.watch(audio_packets(container)))))
+    return Description(identity.track_id(), descriptors)
+
+
+def _measure(track: Iterator[Block]) -> tuple[Descriptor, ...]:
+    if (first := next(track, None)) is None:
+        raise BadAudioError("the file holds no audio")
+    level, spectrometer = LevelMeter(first), Spectrometer(first.rate)
+    timbre, rhythm, harmony = TimbreMeter(), RhythmMeter(), HarmonyMeter()
+    structure = StructureMeter()
+    n_samples = 0
+    for block in chain([first], track):
+        level.hear(block)
+        # What is longer is set aside, and its first hour describes it in bounded memory.
+        if n_samples < LONGEST_S * block.rate:
+            spectra = spectrometer.analyse(block)
+            for meter in (timbre, rhythm, harmony, structure):
+                meter.hear(spectra)
+        n_samples += block.length
+
+    duration_s = n_samples / first.rate
+    choruses = structure.choruses()
+    return (
+        LENGTH.pack(duration_s=duration_s),
+        level.report(duration_s),
+        timbre.report(),
+        rhythm.report(choruses),
+        harmony.report(),
+        structure.report(choruses),
+    )

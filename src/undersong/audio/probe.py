@@ -1,0 +1,65 @@
+"""What can be learned of a file without decoding it.
+
+Each function raises BadAudioError for bad data, and ReadError when the file cannot be read.
+"""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import xxhash
+
+from undersong.audio.artwork import Cover, covers_in, embedded_covers
+from undersong.audio.container import Packet, audio_packets, open_container
+from undersong.audio.identity import Identity
+from undersong.audio.tags import read_tags
+from undersong.domain.tags import Tags
+
+__all__ = ["Cover", "Probe", "cover", "identify", "probe"]
+
+# A second of a 192 kbit/s file, which gets past the silence that most tracks begin with.
+_OPENING_BYTES = 24_000
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    """A first look at a file."""
+
+    tags: Tags
+    opening: str
+    """A hash of the first audio packets. Files that share it may be one track, or may not."""
+
+
+def probe(path: Path) -> Probe:
+    """Read a file's tags and the start of its audio."""
+    with open_container(path, for_tags=True) as container:
+        # Ogg keeps tags on the stream. Elsewhere a stream's title is a label such as "Stereo".
+        tags = read_tags(container.metadata, container.streams.audio[0].metadata)
+        return Probe(tags, _opening(audio_packets(container)))
+
+
+def identify(path: Path) -> str:
+    """The track's id, as `describe` gives it. This reads the whole file."""
+    identity = Identity()
+    with open_container(path) as container:
+        deque(identity.watch(audio_packets(container)), maxlen=0)
+    return identity.track_id()
+
+
+def cover(path: Path) -> Cover | None:
+    """The front cover in the file, or else one beside it. Neither may exceed 16 MiB."""
+    with open_container(path, for_tags=True) as container:
+        embedded = next(embedded_covers(container), None)
+    return embedded or next(covers_in(path.parent), None)
+
+
+def _opening(packets: Iterable[Packet]) -> str:
+    audio = bytearray()
+    # The last packet of a very short file is left out, since an appended tag may be part of it.
+    for packet, _ in pairwise(packets):
+        audio += memoryview(packet)
+        if len(audio) >= _OPENING_BYTES:
+            break
+    return xxhash.xxh3_64_hexdigest(audio[:_OPENING_BYTES])

@@ -1,0 +1,48 @@
+"""From the many spellings of FFmpeg's metadata to one set of tags."""
+
+import re
+from collections.abc import Mapping
+
+from undersong.domain.tags import Tags
+
+# Longer runs of digits are barcodes and the like, not a track's or a disc's number.
+_COUNT = re.compile(r"^[A-Z]?(\d{1,4})(?!\d)", re.ASCII)
+_YEAR = re.compile(r"(?<!\d)([12]\d{3})", re.ASCII)
+
+
+def read_tags(*layers: Mapping[str, str]) -> Tags:
+    """Read tags from metadata dictionaries, of which the first to have a value wins."""
+    values = {
+        re.sub(r"[ _]", "", key.lower()): text
+        for layer in reversed(layers)
+        for key, value in layer.items()
+        if (text := _repair(value).strip())
+    }
+
+    def text_of(*keys: str) -> str | None:
+        return next((values[key] for key in keys if key in values), None)
+
+    def number_of(pattern: re.Pattern[str], *keys: str) -> int | None:
+        matches = (pattern.search(values.get(key, "")) for key in keys)
+        return next((int(match[1]) or None for match in matches if match), None)
+
+    return Tags(
+        title=text_of("title"),
+        artist=text_of("artist", "author", "artists", "performer"),
+        album=text_of("album"),
+        album_artist=text_of("albumartist"),
+        composer=text_of("composer"),
+        genre=text_of("genre"),
+        year=number_of(_YEAR, "date", "year", "wm/year", "datereleased", "daterecorded", "tyer"),
+        disc=number_of(_COUNT, "disc", "discnumber"),
+        number=number_of(_COUNT, "track", "tracknumber", "partnumber"),
+    )
+
+
+def _repair(value: str) -> str:
+    """Tags that are not UTF-8, as in ID3v1 and WAV, are nearly always Windows-1252."""
+    raw = value.encode(errors="surrogateescape")
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", errors="replace")
