@@ -1,0 +1,40 @@
+/** Builds the player and its views, and redraws them with every change. */
+
+import { Mixer } from "./audio/mixer.js";
+import { Player } from "./player.js";
+import { controlsView } from "./view/controls.js";
+import { coverView } from "./view/cover.js";
+import { focusView } from "./view/focus.js";
+import { libraryView } from "./view/library.js";
+import { mediaSessionView } from "./view/media-session.js";
+import { messagesView, showError } from "./view/messages.js";
+import { bindShortcuts } from "./view/shortcuts.js";
+import { timelineView } from "./view/timeline.js";
+import { trackView } from "./view/track.js";
+import { Volume } from "./view/volume.js";
+
+const mixer = new Mixer();
+const player = new Player(mixer, { onChange: draw, onError: showError });
+
+const drawMessages = messagesView(player);
+const stateViews = [
+  trackView(),
+  coverView(),
+  timelineView(player),
+  controlsView(player),
+  focusView(player),
+  libraryView(player),
+  mediaSessionView(player),
+];
+
+function draw() {
+  drawMessages();
+  const { state } = player.connection;
+  if (state) for (const drawView of stateViews) drawView(state);
+}
+
+bindShortcuts(player, new Volume(mixer));
+player.start();
+
+// A page restored from the back-forward cache has a stale session and a spent name.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

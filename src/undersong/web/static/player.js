@@ -1,0 +1,145 @@
+/** Joins the session to the sound, and offers what a button, a key or a media key can do. */
+
+import { Output } from "./audio/output.js";
+import { client } from "./session/api.js";
+import { Claim } from "./session/claim.js";
+import { Connection } from "./session/connection.js";
+
+/** @import { Mixer } from "./audio/mixer.js" */
+/** @import { Concentration } from "./session/state.js" */
+
+/** @type {Concentration[]} */
+const CONCENTRATIONS = [null, "low", "high"];
+
+export class Player {
+  connection;
+  #claim;
+  #output;
+  #onChange;
+
+  /**
+   * @param {Mixer} mixer
+   * @param {{onChange(): void, onError(sentence: string): void}} listeners
+   */
+  constructor(mixer, { onChange, onError }) {
+    const update = () => this.#update();
+    this.#onChange = onChange;
+    this.connection = new Connection({ onChange: update, onError });
+    this.#claim = new Claim(this.connection);
+    this.#output = new Output(this.connection, mixer, update);
+    document.addEventListener("visibilitychange", update);
+  }
+
+  start() {
+    this.connection.open();
+  }
+
+  /**
+   * Where the sound comes from. `blocked` is here, once the browser has had a press.
+   * @returns {"here" | "blocked" | "elsewhere" | "nowhere"}
+   */
+  get place() {
+    if (this.#output.blocked) return "blocked";
+    if (this.#claim.standing) return "here";
+    return this.connection.state?.output ? "elsewhere" : "nowhere";
+  }
+
+  get playing() {
+    const state = this.connection.live;
+    return Boolean(state?.now && !state.paused) && ["here", "elsewhere"].includes(this.place);
+  }
+
+  play() {
+    if (this.place === "elsewhere") this.#press("resume");
+    else this.playHere();
+  }
+
+  playHere() {
+    const state = this.connection.live;
+    if (!state) return;
+    this.#output.unblock();
+    if (state.output !== client) this.#claim.insist();
+    if (state.paused) this.#press("resume");
+  }
+
+  pause() {
+    this.#press("pause");
+  }
+
+  toggle() {
+    if (this.playing) this.pause();
+    else this.play();
+  }
+
+  skip() {
+    this.#pressOnEntry("skip");
+  }
+
+  keep() {
+    this.#pressOnEntry("keep");
+  }
+
+  previous() {
+    this.#pressOnEntry("previous");
+  }
+
+  /** @param {number} position_s */
+  seekTo(position_s) {
+    const length_s = this.connection.live?.now?.track.duration_s ?? 0;
+    return this.#pressOnEntry("seek", { position_s: Math.max(0, Math.min(position_s, length_s)) });
+  }
+
+  /** @param {number} seconds */
+  seekBy(seconds) {
+    this.seekTo((this.connection.live?.position_s ?? 0) + seconds);
+  }
+
+  /** @param {Concentration} level */
+  setConcentration(level) {
+    if (this.connection.live?.situation.focus) this.#press("concentration", { level });
+  }
+
+  cycleConcentration() {
+    const index = CONCENTRATIONS.indexOf(this.connection.live?.concentration ?? null);
+    this.setConcentration(CONCENTRATIONS[(index + 1) % CONCENTRATIONS.length] ?? null);
+  }
+
+  toggleWhole() {
+    const state = this.connection.live;
+    if (state?.situation.focus) this.#press("whole", { on: !state.whole });
+  }
+
+  toggleScan() {
+    const scan = this.connection.live?.library.scan;
+    if (scan) this.connection.tellScan(scan.paused ? "resume" : "pause");
+  }
+
+  /**
+   * @param {string} name
+   * @param {object} body
+   */
+  async #pressOnEntry(name, body = {}) {
+    const entry = this.connection.live?.now?.id;
+    if (entry) await this.#press(name, { entry, ...body });
+  }
+
+  /**
+   * @param {string} name
+   * @param {object} body
+   */
+  async #press(name, body = {}) {
+    if (!this.connection.live) return;
+    // The journal records how much had been heard at the press.
+    this.#output.report();
+    await this.connection.tell(name, body);
+  }
+
+  #update() {
+    this.#claim.review();
+    this.#output.follow();
+    // Browsers allow a server six connections, and forgotten tabs would starve the one that plays.
+    if (document.hidden && !this.#claim.standing) this.connection.close();
+    else this.connection.open();
+    this.#onChange();
+  }
+}

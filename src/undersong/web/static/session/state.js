@@ -1,0 +1,56 @@
+/** What the server says about a session. It owns all of it; the page only asks for changes. */
+
+/**
+ * @typedef {object} Track
+ * @property {string} id
+ * @property {string | null} title
+ * @property {string | null} artist
+ * @property {string | null} album
+ * @property {number | null} year
+ * @property {string} path
+ * @property {number} duration_s
+ * @property {[number, number][] | null} choruses
+ */
+
+/**
+ * One turn of a track. Every press names its entry, so a late one cannot land on the next track.
+ * @typedef {object} Entry
+ * @property {string} id
+ * @property {Track} track
+ * @property {number} start_s
+ * @property {number} end_s Where the next entry starts, and this one begins to fade.
+ * @property {number} fade_s
+ * @property {boolean} abridged
+ * @property {boolean} kept
+ * @property {number} gain_db
+ * @property {string[]} why
+ */
+
+/**
+ * @typedef {object} Scan
+ * @property {"listing" | "reading" | "analysing"} phase
+ * @property {boolean} paused
+ * @property {number} done
+ * @property {number} total
+ * @property {number | null} left_s
+ */
+
+/** @typedef {"high" | "low" | null} Concentration */
+
+/**
+ * @typedef {object} State
+ * @property {number} revision
+ * @property {{focus: boolean, like: {id: string, name: string} | null}} situation
+ * @property {Entry | null} now
+ * @property {Entry[]} coming
+ * @property {boolean} paused
+ * @property {number} position_s
+ * @property {number} heard_s
+ * @property {number} seeks Grows with every seek, which tells the output to go to `position_s`.
+ * @property {boolean} whole
+ * @property {Concentration} concentration
+ * @property {string | null} output The one client that may make sound.
+ * @property {{playable: number, scan: Scan | null, notices: string[]}} library
+ */
+
+export {};

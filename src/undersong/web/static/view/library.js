@@ -1,0 +1,44 @@
+/** The library's size, the scan's progress, and notices about folders. */
+
+import { create, find, setText, whenChanged } from "./dom.js";
+import { count, roughly } from "./words.js";
+
+/** @import { Player } from "../player.js" */
+/** @import { Scan } from "../session/state.js" */
+/** @import { View } from "./dom.js" */
+
+const PHASES = { listing: "Looking for music", reading: "Reading tags", analysing: "Analysing" };
+
+/** @param {Scan} scan */
+function describe({ phase, paused, done, total, left_s }) {
+  const parts = [
+    paused ? "Scan paused" : PHASES[phase],
+    total > 0 && `${done.toLocaleString("en")} of ${total.toLocaleString("en")}`,
+    !paused && left_s !== null && `${roughly(left_s)} left`,
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/**
+ * @param {Player} player
+ * @returns {View}
+ */
+export function libraryView(player) {
+  const button = find("scan-toggle", HTMLButtonElement);
+  const bar = find("scan-bar", HTMLProgressElement);
+  button.addEventListener("click", () => player.toggleScan());
+
+  const showNotices = whenChanged((/** @type {string[]} */ notices) => {
+    find("notices", HTMLElement).replaceChildren(...notices.map((text) => create("p", text)));
+  });
+
+  return ({ library: { playable, scan, notices } }) => {
+    showNotices(notices);
+    setText(find("playable", HTMLElement), playable ? `${count(playable, "track")} ready` : "");
+    find("scan", HTMLElement).hidden = !scan || !player.connection.live;
+    if (!scan) return;
+    setText(find("scan-text", HTMLElement), describe(scan));
+    setText(button, scan.paused ? "Resume scan" : "Pause scan");
+    bar.value = scan.total && scan.done / scan.total;
+  };
+}

@@ -1,0 +1,49 @@
+/** Why there is no sound here, and errors from the server. */
+
+import { find, setText } from "./dom.js";
+
+/** @import { Player } from "../player.js" */
+
+const ERROR_SHOWN_MS = 20_000;
+
+/** @param {Player} player */
+function explain({ connection: { status, refusal, state }, place }) {
+  if (refusal?.status === 401) return "To listen, open the link that “undersong play” prints.";
+  if (refusal) return refusal.message;
+  if (status === "lost") return "Undersong is not answering. This page will reconnect by itself.";
+  if (!state?.now) return "";
+  return {
+    here: "",
+    blocked: "Press Play to start the music.",
+    elsewhere: `${state.paused ? "Paused" : "Playing"} in another tab.`,
+    nowhere: "No tab is playing the music.",
+  }[place];
+}
+
+/** @param {Player} player */
+export function messagesView(player) {
+  const playHere = find("play-here", HTMLButtonElement);
+  playHere.addEventListener("click", () => {
+    player.playHere();
+    // The button is about to go, and would take the keyboard's place on the page with it.
+    find("toggle", HTMLElement).focus();
+  });
+
+  return () => {
+    const message = explain(player);
+    setText(find("status-text", HTMLElement), message);
+    find("status", HTMLElement).classList.toggle("shown", Boolean(message));
+    const away = ["elsewhere", "nowhere"].includes(player.place);
+    playHere.hidden = !(away && player.connection.live?.now);
+  };
+}
+
+let errorTimer = 0;
+
+/** @param {string} sentence */
+export function showError(sentence) {
+  const line = find("error", HTMLElement);
+  setText(line, sentence);
+  clearTimeout(errorTimer);
+  errorTimer = setTimeout(setText, ERROR_SHOWN_MS, line, "");
+}

@@ -1,0 +1,50 @@
+/** What is playing and why, or what the player is waiting for. */
+
+import { find, setText } from "./dom.js";
+import { titleOf } from "./words.js";
+
+/** @import { State } from "../session/state.js" */
+/** @import { View } from "./dom.js" */
+
+/** @param {State} state */
+function describe({ now, library }) {
+  if (now) {
+    const { artist, album, year } = now.track;
+    return {
+      title: titleOf(now.track),
+      artist: artist ?? "",
+      album: [album, year].filter(Boolean).join(" · "),
+      why: now.why.join(" "),
+    };
+  }
+  const [title, why] = library.scan
+    ? ["Getting to know your music", "It starts as soon as the first track is ready."]
+    : ["Nothing to play yet", "The music starts by itself when a track can be reached."];
+  return { title, artist: "", album: "", why };
+}
+
+/** @param {State["situation"]} situation */
+function nameSituation({ focus, like }) {
+  const parts = [focus && "Focus", like && `Like ${like.name}`];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** @returns {View} */
+export function trackView() {
+  const situation = find("situation", HTMLElement);
+
+  return (state) => {
+    const lines = describe(state);
+    for (const [id, text] of Object.entries(lines)) {
+      const line = find(id, HTMLElement);
+      setText(line, text);
+      // Long lines are cut short on the screen.
+      line.title = text;
+    }
+    setText(situation, nameSituation(state.situation));
+
+    const names = state.now ? [lines.title, lines.artist] : [];
+    const tabTitle = [...names, "Undersong"].filter(Boolean).join(" · ");
+    if (document.title !== tabTitle) document.title = tabTitle;
+  };
+}

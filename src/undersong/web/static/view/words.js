@@ -1,0 +1,36 @@
+/** Tracks, times and counts, as a listener reads them. */
+
+/** @import { Track } from "../session/state.js" */
+
+/** @param {Track} track */
+export function titleOf({ title, path }) {
+  return title || path.replace(/^.*[/\\]/s, "").replace(/(?<=.)\.\w+$/, "");
+}
+
+/**
+ * As in "3:07" or "1:02:45".
+ * @param {number} seconds
+ */
+export function clock(seconds) {
+  const [h, m, s] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
+  const padded = (/** @type {number | undefined} */ part) => String(part).padStart(2, "0");
+  return h ? `${h}:${padded(m)}:${padded(s)}` : `${m}:${padded(s)}`;
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export function count(number, noun) {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/**
+ * An estimate, no more exact than it deserves.
+ * @param {number} seconds
+ */
+export function roughly(seconds) {
+  const minutes = Math.round(seconds / 60);
+  if (seconds < 60) return "under a minute";
+  return `about ${minutes < 90 ? count(minutes, "minute") : count(Math.round(minutes / 60), "hour")}`;
+}
