@@ -19,7 +19,7 @@ check-python: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 ifneq ($(CI)$(shell command -v npm),)
 check-player: node_modules/.package-lock.json

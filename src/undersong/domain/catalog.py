@@ -1,0 +1,55 @@
+"""Every analysed track as NumPy columns, so that a guide can score them all at once."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import repeat
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rows = NDArray[np.intp]
+Column = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class Catalog:
+    """An immutable snapshot. Rows change between snapshots, so models key on ids."""
+
+    ids: tuple[str, ...]
+    row_of: Mapping[str, int]
+    playable: Mask
+    """Whether a mix may choose the track. The others can still be learnt from and referred to."""
+    artist: Rows
+    """Equal for the tracks of one artist. A track that names none has a number to itself."""
+    album: Rows
+    audible: Column
+    """(n, 2): where the sound starts and ends, in seconds."""
+    first_chorus_end_s: Column
+    """NaN for a piece with no chorus."""
+    timbre: Column
+    """(n, 3)."""
+    embedding: Column
+    """(n, dimensions)."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def rows(self, ids: Iterable[str]) -> Rows:
+        """The row of each id, or -1 for a track that is not here."""
+        return np.fromiter(map(self.row_of.get, ids, repeat(-1)), np.intp)
+
+    def known_rows(self, ids: Iterable[str]) -> Rows:
+        """The rows of those ids that are here, in their order."""
+        rows = self.rows(ids)
+        return rows[rows >= 0]
+
+    def offers(self, track: str) -> bool:
+        return track in self.row_of and bool(self.playable[self.row_of[track]])
+
+    def only(self, ids: Iterable[str]) -> Self:
+        """The same tracks, of which none but these is playable."""
+        among = np.zeros_like(self.playable)
+        among[self.known_rows(ids)] = True
+        return replace(self, playable=self.playable & among)

@@ -1,0 +1,109 @@
+"""A track as listeners and programs see it."""
+
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from pathlib import PurePath
+from typing import Any
+
+from undersong.domain.sound import Span, Traits
+from undersong.domain.tags import Tags
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    PLAYABLE = "playable"
+    SET_ASIDE = "set-aside"
+    FAILED = "failed"
+    OFFLINE = "offline"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Track:
+    """One track at one of its locations. The fields are those of the JSON track object."""
+
+    id: str | None = None
+    recording: str | None = None
+    source: str = "local"
+    path: str
+    start_s: float | None = None
+    end_s: float | None = None
+
+    title: str | None = None
+    artist: str | None = None
+    album: str | None = None
+    album_artist: str | None = None
+    composer: str | None = None
+    genre: str | None = None
+    year: int | None = None
+    disc: int | None = None
+    number: int | None = None
+
+    status: Status
+    reason: str | None = None
+
+    duration_s: float | None = None
+    audible: Span | None = None
+    loudness_lufs: float | None = None
+    peak: float | None = None
+    bpm: float | None = None
+    key: str | None = None
+    choruses: tuple[Span, ...] | None = None
+    valence: float | None = None
+    arousal: float | None = None
+    energy: float | None = None
+    danceability: float | None = None
+    acousticness: float | None = None
+    instrumentalness: float | None = None
+    speechiness: float | None = None
+    archetypes: dict[str, float] | None = None
+    embedding: tuple[float, ...] | None = None
+
+    @property
+    def name(self) -> str:
+        """The title, or the file's name where there is none."""
+        return self.title or PurePath(self.path).stem
+
+    @property
+    def label(self) -> str:
+        """The artist and the name, for a line of text."""
+        return f"{self.artist} - {self.name}" if self.artist else self.name
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _TRACK_FIELDS}
+
+
+_TRACK_FIELDS = tuple(field.name for field in fields(Track))
+_TAG_FIELDS = tuple(field.name for field in fields(Tags))
+_SHOWN_TRAITS = tuple(field.name for field in fields(Traits) if field.name in _TRACK_FIELDS)
+
+
+def assemble(
+    path: str,
+    tags: Tags,
+    traits: Traits | None,
+    *,
+    track_id: str | None = None,
+    recording: str | None = None,
+    failure: str | None = None,
+    reachable: bool = True,
+) -> Track:
+    """The track that these facts add up to, with the status that follows from them."""
+    status: Status
+    reason: str | None
+    if not reachable:
+        status, reason = Status.OFFLINE, failure or "the file cannot be reached"
+    elif failure:
+        status, reason = Status.FAILED, failure
+    elif traits is None:
+        status, reason = Status.PENDING, None
+    else:
+        status, reason = Status.SET_ASIDE if traits.set_aside else Status.PLAYABLE, traits.set_aside
+    return Track(
+        id=track_id,
+        recording=recording,
+        path=path,
+        status=status,
+        reason=reason,
+        **{name: getattr(tags, name) for name in _TAG_FIELDS},
+        **{name: getattr(traits, name) for name in _SHOWN_TRAITS if traits},
+    )
