@@ -1,0 +1,43 @@
+"""The five preference levels, and how presses and concentration reveal them (section 3.2)."""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from undersong.domain.history import History
+from undersong.domain.listen import Concentration
+from undersong.learn.hiercost import tree_distances
+from undersong.taste.reactions import Reaction, reactions
+
+UNKNOWN = -1
+
+
+class Level(IntEnum):
+    """In the order in which tracks become candidates (section 4.3, step 2)."""
+
+    NEUTRAL = 0
+    LIKE = 1
+    DISLIKE = 2
+    LIKE_VERY_MUCH = 3
+    DISLIKE_VERY_MUCH = 4
+
+
+# Figure 4: the three mild levels are siblings, since none of them disturbs concentration.
+_BRANCH = {Level.LIKE_VERY_MUCH: "absorbing", Level.DISLIKE_VERY_MUCH: "irritating"}
+LEVEL_DISTANCES = tree_distances([(_BRANCH.get(level, "suitable"), level.name) for level in Level])
+
+
+def levels(history: History) -> NDArray[np.intp]:
+    """One `Level` a listen, or `UNKNOWN`. Only a strong feeling breaks into concentration."""
+    reaction = reactions(history)
+    kept, skipped = reaction == Reaction.KEPT, reaction == Reaction.SKIPPED
+    concentrating = history.concentration == Concentration.HIGH.value
+    conditions = {
+        Level.LIKE_VERY_MUCH: kept & concentrating,
+        Level.LIKE: kept,
+        Level.DISLIKE_VERY_MUCH: skipped & concentrating,
+        Level.DISLIKE: skipped,
+        Level.NEUTRAL: reaction == Reaction.LET_PLAY,
+    }
+    return np.select(list(conditions.values()), list(conditions), UNKNOWN)

@@ -1,0 +1,1 @@
+"""General learners. They know no music."""

@@ -1,0 +1,56 @@
+"""One playing of one track: where it starts and ends, and how loud it is."""
+
+import math
+from dataclasses import dataclass
+
+from undersong.domain.listen import Chooser
+from undersong.domain.track import Track
+from undersong.mix.choice import Choice
+
+# ReplayGain 2's reference level. Most music is louder, so matching seldom needs a boost.
+_TARGET_LUFS = -18.0
+_LARGEST_BOOST_DB = 12.0
+
+# Leaving a track in full flight takes a slow fade; a natural ending needs only a little overlap.
+_ABRIDGED_FADE_S = 4.0
+_WHOLE_FADE_S = 1.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    id: str = ""
+    """Given by the session. Every press names it, so a late press cannot hit the next track."""
+    track_id: str
+    track: Track
+    why: tuple[str, ...] = ()
+    chosen_by: Chooser = Chooser.MIX
+    cut_s: float | None = None
+    """Where a guide asked to end it."""
+    kept: bool = False
+
+    @classmethod
+    def of(cls, choice: Choice, track: Track) -> "Entry":
+        cut_s = min((request.at_s for request in choice.requests), default=None)
+        return cls(track_id=choice.track, track=track, why=choice.why, cut_s=cut_s)
+
+    @property
+    def start_s(self) -> float:
+        return self.track.audible[0] if self.track.audible else 0.0
+
+    def abridged(self, *, whole: bool) -> bool:
+        return self.cut_s is not None and not (whole or self.kept)
+
+    def ending(self, *, whole: bool) -> tuple[float, float]:
+        """When the next track starts, and for how long this one then fades, in seconds."""
+        if self.cut_s is not None and self.abridged(whole=whole):
+            return self.cut_s, _ABRIDGED_FADE_S
+        last_sound_s = self.track.audible[1] if self.track.audible else 0.0
+        return max(last_sound_s - _WHOLE_FADE_S, self.start_s), _WHOLE_FADE_S
+
+    @property
+    def gain_db(self) -> float:
+        """What brings the track to the common level, as far as it can without clipping."""
+        if self.track.loudness_lufs is None or not self.track.peak:
+            return 0.0
+        headroom_db = -20 * math.log10(self.track.peak)
+        return min(_TARGET_LUFS - self.track.loudness_lufs, headroom_db, _LARGEST_BOOST_DB)
