@@ -1,0 +1,1 @@
+"""The SQLite file: folders, their files, analyses and the journal."""

@@ -1,0 +1,111 @@
+"""Opening the file, bringing it up to date, and transactions on it from any thread."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from undersong.domain.errors import UndersongError
+from undersong.store.schema import MIGRATIONS, Migration
+
+_BUSY_TIMEOUT_S = 30
+
+_UNWRITABLE = "{path} cannot be opened for writing; check who owns it, or use another --home."
+_DAMAGED = "{path} is damaged; replace it with a copy, or move it away to start afresh."
+_FAILURES = {
+    sqlite3.SQLITE_FULL: "The disk that holds {path} is full; free some space and try again.",
+    sqlite3.SQLITE_IOERR: "{path} could not be written or read; check that its disk is not full.",
+    sqlite3.SQLITE_BUSY: "Another program is holding {path}; close it and try again.",
+    sqlite3.SQLITE_READONLY: _UNWRITABLE,
+    sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+}
+
+
+class Database:
+    """Each transaction borrows a connection of its own, so a long read delays no write."""
+
+    def __init__(self, path: Path, migrations: Sequence[Migration] = MIGRATIONS) -> None:
+        self.path = path
+        self._idle: list[sqlite3.Connection] = []
+        try:
+            if self._version(len(migrations)) < len(migrations):
+                with FileLock(path.with_suffix(".lock")):
+                    self._migrate(migrations)
+        except UndersongError:
+            self.close()
+            raise
+
+    @contextmanager
+    def read(self) -> Iterator[sqlite3.Connection]:
+        """One consistent view of the file."""
+        with self._borrow() as connection, connection:
+            connection.execute("BEGIN")
+            yield connection
+
+    @contextmanager
+    def write(self, *, durable: bool = True) -> Iterator[sqlite3.Connection]:
+        """All or nothing. Without `durable`, a power cut may undo it: fine for a scan's results."""
+        with self._borrow() as connection, connection:
+            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+
+    def problems(self) -> list[str]:
+        """What SQLite's own check finds wrong with the file."""
+        with self.read() as connection:
+            return [text for (text,) in connection.execute("PRAGMA quick_check") if text != "ok"]
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    @contextmanager
+    def _borrow(self) -> Iterator[sqlite3.Connection]:
+        try:
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                connection = sqlite3.connect(
+                    self.path, _BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
+                )
+                connection.execute("PRAGMA foreign_keys = ON")
+            try:
+                yield connection
+            finally:
+                self._idle.append(connection)
+        except sqlite3.Error as error:
+            # The low byte of an extended code is its primary code.
+            if message := _FAILURES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+                raise UndersongError(message.format(path=self.path)) from error
+            raise
+
+    def _version(self, newest: int) -> int:
+        with self.read() as connection:
+            version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        if version > newest:
+            raise UndersongError(
+                f"{self.path} was written by a newer Undersong (format {version}, where this one "
+                f"reads up to {newest}); upgrade Undersong to open it."
+            )
+        return version
+
+    def _migrate(self, migrations: Sequence[Migration]) -> None:
+        version = self._version(len(migrations))
+        if not (pending := migrations[version:]):
+            return  # Another process did it while we waited for the lock.
+        with self._borrow() as connection:
+            connection.execute("PRAGMA journal_mode = WAL")
+            if version:
+                backup = self.path.with_name("backups") / f"before-{pending[0].name}.db"
+                backup.parent.mkdir(mode=0o700, exist_ok=True)
+                with closing(sqlite3.connect(backup)) as copy:
+                    connection.backup(copy)
+        with self.write() as connection:
+            for migration in pending:
+                for statement in migration.statements:
+                    connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {len(migrations)}")

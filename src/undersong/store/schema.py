@@ -1,0 +1,112 @@
+"""The store's format, as the named migrations that build it. Never edit a released one."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Migration:
+    name: str
+    statements: tuple[str, ...]
+
+
+def _revising(name: str, change: str) -> str:
+    return f"CREATE TRIGGER {name} AFTER {change} BEGIN UPDATE revision SET n = n + 1; END"
+
+
+_LIBRARY = Migration(
+    "library",
+    (
+        # Paths are bytes, because a file's name need not be text.
+        """CREATE TABLE roots (
+            id INTEGER PRIMARY KEY,
+            source TEXT NOT NULL DEFAULT 'local',
+            path BLOB NOT NULL,
+            reachable INTEGER NOT NULL DEFAULT 1,
+            UNIQUE (source, path)
+        )""",
+        "CREATE TABLE exclusions (pattern BLOB NOT NULL UNIQUE)",
+        # A track outlives its locations, so that music which comes back is not decoded again.
+        """CREATE TABLE tracks (
+            id TEXT PRIMARY KEY,
+            recording TEXT NOT NULL,
+            opening TEXT NOT NULL,
+            families TEXT NOT NULL
+        ) WITHOUT ROWID""",
+        "CREATE INDEX tracks_by_opening ON tracks (opening)",
+        """CREATE TABLE descriptors (
+            track TEXT NOT NULL REFERENCES tracks,
+            family TEXT NOT NULL,
+            version INTEGER NOT NULL,
+            data BLOB NOT NULL,
+            PRIMARY KEY (track, family)
+        )""",
+        # A cache of what the model of this version derives from the descriptors.
+        """CREATE TABLE traits (
+            track TEXT PRIMARY KEY REFERENCES tracks,
+            version INTEGER NOT NULL,
+            duration_s REAL NOT NULL,
+            audible TEXT NOT NULL,
+            loudness_lufs REAL,
+            peak REAL NOT NULL,
+            bpm REAL,
+            choruses TEXT NOT NULL,
+            timbre BLOB NOT NULL,
+            embedding BLOB NOT NULL,
+            set_aside TEXT
+        )""",
+        # `opening` is null until the tags are read, and `settled` is 0 until the audio is.
+        """CREATE TABLE locations (
+            id INTEGER PRIMARY KEY,
+            root INTEGER NOT NULL REFERENCES roots ON DELETE CASCADE,
+            path BLOB NOT NULL,
+            size INTEGER NOT NULL,
+            mtime_ns INTEGER NOT NULL,
+            present INTEGER NOT NULL DEFAULT 1,
+            opening TEXT,
+            settled INTEGER NOT NULL DEFAULT 0,
+            track TEXT REFERENCES tracks,
+            failure TEXT,
+            title TEXT, artist TEXT, album TEXT, album_artist TEXT, composer TEXT, genre TEXT,
+            year INTEGER, disc INTEGER, number INTEGER,
+            words TEXT NOT NULL,
+            UNIQUE (root, path)
+        )""",
+        "CREATE INDEX locations_by_track ON locations (track)",
+        """CREATE VIEW places AS
+            SELECT *, present AND (SELECT reachable FROM roots WHERE id = root) AS reachable
+            FROM locations""",
+        # Grows whenever the catalog may have changed, whichever process changed it.
+        "CREATE TABLE revision (n INTEGER NOT NULL)",
+        "INSERT INTO revision VALUES (0)",
+        _revising("root_changed", "UPDATE ON roots"),
+        _revising("location_changed", "UPDATE OF root, present, track ON locations"),
+        _revising("location_dropped", "DELETE ON locations"),
+        _revising("traits_derived", "INSERT ON traits"),
+    ),
+)
+
+_JOURNAL = Migration(
+    "journal",
+    (
+        # `track` has no foreign key: history may speak of music that is not in the library.
+        """CREATE TABLE events (
+            seq INTEGER PRIMARY KEY AUTOINCREMENT,
+            id TEXT NOT NULL UNIQUE,
+            profile TEXT NOT NULL,
+            source TEXT NOT NULL,
+            batch TEXT,
+            kind TEXT NOT NULL,
+            at REAL NOT NULL,
+            offset_s INTEGER,
+            track TEXT,
+            artist TEXT,
+            title TEXT,
+            version INTEGER NOT NULL,
+            payload TEXT NOT NULL
+        )""",
+        "CREATE INDEX events_by_kind ON events (profile, kind, seq)",
+    ),
+)
+
+MIGRATIONS = (_LIBRARY, _JOURNAL)
+"""A file's format version is the number of these that it has had."""
