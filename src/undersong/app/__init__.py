@@ -1,0 +1,1 @@
+"""Use cases: each joins I/O to the decisions made further down."""

@@ -1,0 +1,93 @@
+"""The data folder. Quick to import, because `undersong skip` needs it and little else."""
+
+import json
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from undersong.domain.errors import UndersongError
+
+DEFAULT_PROFILE = "default"
+
+_OWN_NAMES = ("library.", "scan.", "server.", "backups", "demo", ".")
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """Where the data folder's server listens. It is kept, so that a bookmark goes on working."""
+
+    port: int
+    token: str
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str] | None = None) -> "Home":
+        """The named folder, or else `UNDERSONG_HOME`, or else the platform's place for data."""
+        if not (path := path or os.environ.get("UNDERSONG_HOME")):
+            from platformdirs import user_data_dir
+
+            path = user_data_dir("undersong", appauthor=False)
+        return cls(Path(path).expanduser().absolute())
+
+    @property
+    def database(self) -> Path:
+        return self.path / "library.db"
+
+    @property
+    def scan_lock(self) -> Path:
+        return self.path / "scan.lock"
+
+    @property
+    def server_lock(self) -> Path:
+        return self.path / "server.lock"
+
+    @property
+    def transcodes(self) -> Path:
+        return self.path / ".transcodes"
+
+    @property
+    def demo(self) -> "Home":
+        return Home(self.path / "demo")
+
+    def create(self) -> None:
+        """Make sure that the folder exists, and that only its owner can read what we keep there."""
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # A folder that others use too, such as /tmp, is not ours to close.
+            if all(entry.name.startswith(_OWN_NAMES) for entry in self.path.iterdir()):
+                self.path.chmod(0o700)
+            if not self.database.exists():
+                self.database.touch(mode=0o600)
+        except OSError as error:
+            raise UndersongError(
+                f"{self.path} cannot be the data folder ({str(error.strerror).lower()}); "
+                "name another with --home."
+            ) from error
+
+    def is_served(self) -> bool:
+        """Whether a server runs. Its address outlives it, and a stranger may have that port."""
+        from filelock import FileLock, Timeout
+
+        if not self.server_lock.exists():
+            return False
+        try:
+            with FileLock(self.server_lock, blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    def address(self) -> Address | None:
+        try:
+            return Address(**json.loads((self.path / "server.json").read_text()))
+        except (FileNotFoundError, ValueError, TypeError):
+            return None
+
+    def save_address(self, address: Address) -> None:
+        draft = self.path / "server.json.new"
+        draft.touch(mode=0o600)
+        draft.write_text(json.dumps(asdict(address)))
+        draft.replace(self.path / "server.json")

@@ -1,0 +1,121 @@
+"""The library in one data folder: the way in for programs, the command line and the server."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Self
+
+from undersong.app import folders, playlist, reference
+from undersong.app.folders import Folder
+from undersong.app.home import DEFAULT_PROFILE, Home
+from undersong.app.scan import Progress, Report, Scan
+from undersong.app.session import Clock, Session, local_time, usual_situation
+from undersong.app.traits import refresh_traits
+from undersong.domain.errors import UndersongError
+from undersong.domain.listen import Listen
+from undersong.domain.situation import Reference, Situation
+from undersong.domain.track import Track
+from undersong.store import journal, roots, tracks
+from undersong.store.database import Database
+
+
+class Library:
+    """Opens the data folder, creating it if need be. Failures are `UndersongError`."""
+
+    def __init__(
+        self, home: str | os.PathLike[str] | None = None, profile: str = DEFAULT_PROFILE
+    ) -> None:
+        self.home = Home.at(home)
+        self.profile = profile
+        self.home.create()
+        self.database = Database(self.home.database)
+
+    def folders(self) -> list[Path]:
+        with self.database.read() as db:
+            return [root.path for root in roots.every(db)]
+
+    def scan(
+        self,
+        *named: Folder,
+        exclude: Iterable[str] = (),
+        jobs: int | None = None,
+        on_progress: Callable[[Progress], object] | None = None,
+    ) -> Report:
+        """Remember the folders and exclusions, and scan those folders, or else all, to the end."""
+        within = folders.remember(self.database, named)
+        folders.exclude(self.database, exclude)
+        if not self.folders():
+            raise UndersongError(
+                "No folder is known yet; name one, as in `undersong scan ~/Music`."
+            )
+        return Scan(self.database, self.home.scan_lock, within, jobs).run(on_progress)
+
+    def forget(self, *named: Folder, exclude: Iterable[str] = ()) -> None:
+        """Drop remembered folders and exclusions. History and analyses stay."""
+        folders.forget(self.database, named)
+        folders.include_again(self.database, exclude)
+
+    def tracks(self, query: str = "") -> Iterator[Track]:
+        """Every track whatever its status, or those with all these words in their tags or path."""
+        self._look_around()
+        with self.database.read() as db:
+            yield from tracks.search(db, query)
+
+    def find(self, track: Folder) -> Reference:
+        """The track with this path, id or search words, for `Situation(like=...)`."""
+        return reference.find(self.database, os.fspath(track))
+
+    def playlist(
+        self,
+        situation: Situation | None = None,
+        *,
+        within: Iterable[Folder] = (),
+        tracks: int | None = None,
+        minutes: float | None = None,
+        seed: int | None = None,
+    ) -> playlist.Playlist:
+        """Tracks for the situation, each once, so the list is shorter if the library is."""
+        if tracks is not None and minutes is not None:
+            raise UndersongError("A playlist has one length; give either tracks or minutes.")
+        paths, at = folders.remember(self.database, within), local_time()
+        offline = self._look_around()
+        with self.database.read() as db:
+            situation = situation or usual_situation(db, self.profile, at)
+        picks = playlist.picks(self.database, self.profile, situation, paths, at=at, seed=seed)
+        listed = playlist.take(picks, tracks=tracks, minutes=minutes)
+        if listed.picks:
+            return listed
+        raise UndersongError(
+            next(iter(offline.values()), None)
+            or "No track is playable; `undersong scan FOLDER` adds music, or says why it cannot."
+        )
+
+    def session(
+        self,
+        situation: Situation | None = None,
+        *,
+        clock: Clock = local_time,
+        seed: int | None = None,
+    ) -> Session:
+        """A session for a player of your own to drive."""
+        self._look_around()
+        return Session(self.database, self.profile, situation, clock=clock, seed=seed)
+
+    def listens(self) -> list[Listen]:
+        """The profile's presses and endings, oldest first."""
+        with self.database.read() as db:
+            return journal.listens(db, self.profile)
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _look_around(self) -> dict[Path, str]:
+        """Catch up with an upgrade, and with drives that came or went. Gives those now gone."""
+        refresh_traits(self.database)
+        return folders.check_all(self.database)

@@ -1,0 +1,57 @@
+"""Finding the one track that a listener means."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from undersong.app import jobs
+from undersong.app.analyze import cannot_analyse
+from undersong.app.traits import save_analysis
+from undersong.app.workers import Workers, outcome, timeout_s
+from undersong.domain.errors import UndersongError
+from undersong.domain.situation import Reference
+from undersong.names import fold
+from undersong.store import analyses, tracks
+from undersong.store.database import Database
+
+T = TypeVar("T")
+
+_MOST_MATCHES = 500
+
+
+def find(database: Database, words: str) -> Reference:
+    """The track with this path, id or search words. A file need not be in the library."""
+    path = Path(os.path.expanduser(words))  # noqa: PTH111  # "~name" may be a title, not a user
+    if os.path.isfile(path):  # noqa: PTH113  # the words may be too long for a path
+        return _from_file(database, path.absolute())
+    with database.read() as db:
+        matches = tracks.copies(db, fold(words)) or list(tracks.search(db, words, _MOST_MATCHES))
+    # An exact title beats a word of a longer title, which beats a word of an album or a path.
+    matches.sort(key=lambda t: (fold(t.name) != fold(words), fold(words) not in fold(t.label)))
+    if not matches or not words.strip():
+        raise UndersongError(
+            f"No file or track matches “{words}”; `undersong tracks WORDS` searches the library."
+        )
+    best = matches[0]
+    return Reference(best.id, best.name) if best.id else _from_file(database, Path(best.path))
+
+
+def _from_file(database: Database, path: Path) -> Reference:
+    with Workers(1, background=False) as workers:
+        limit_s = timeout_s(path.stat().st_size)
+
+        def ask(job: Callable[[Path], T]) -> T:
+            result = outcome(workers.submit(job, path, timeout_s=limit_s))
+            if isinstance(result, UndersongError):
+                raise UndersongError(cannot_analyse(path, str(result)))
+            return result
+
+        label, track = ask(jobs.read_label), ask(jobs.identify).track
+        with database.read() as db:
+            known = analyses.families(db, track)
+        if not known:
+            analysis = ask(jobs.analyse)
+            with database.write() as db:
+                save_analysis(db, analysis, label.opening)
+    return Reference(track, label.tags.title or path.stem)

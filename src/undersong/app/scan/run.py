@@ -1,0 +1,200 @@
+"""One scan: hands files to the workers and stores what comes back."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from undersong.app import folders, jobs
+from undersong.app.scan.agenda import Agenda, Task
+from undersong.app.scan.progress import Pace, Phase, Progress, Report
+from undersong.app.scan.survey import survey
+from undersong.app.traits import refresh_traits, save_analysis
+from undersong.app.workers import CrashError, Workers, default_jobs, outcome, timeout_s
+from undersong.audio.families import VERSIONS
+from undersong.domain.errors import BadAudioError, ReadError
+from undersong.store import analyses, locations, roots, tracks
+from undersong.store.database import Database
+from undersong.store.roots import Root
+
+_FAMILIES = analyses.signature(VERSIONS)
+
+# So many tracks are analysed before the other files' tags are read: some minutes of music.
+_HEAD_START = 8
+_ATTEMPTS = 2
+# Each worker has a second decoding waiting, or this many readings of tags in place of one.
+_READINGS_PER_DECODING = 16
+_TURN_S = 0.1
+
+
+class Scan:
+    """`run` it once. Any thread may read `progress`, set `paused` or call `stop`."""
+
+    def __init__(
+        self, database: Database, lock: Path, within: tuple[Path, ...], workers: int | None = None
+    ) -> None:
+        self.paused = False
+        self.progress = Progress(Phase.LISTING)
+        self._database, self._lock, self._within = database, FileLock(lock), within
+        self._count = workers or default_jobs()
+        self._workers = Workers(self._count)
+        self._stopped = threading.Event()
+        self._on_progress: Callable[[Progress], object] = lambda _: None
+
+        self._agenda = Agenda()
+        self._running: dict[Future[Any], Task] = {}
+        self._pace = Pace()
+        self._total = self._analysed = self._playable = 0
+        self._postponed: dict[str, str] = {}
+        self._offline: dict[Root, str] = {}
+
+    def run(self, on_progress: Callable[[Progress], object] | None = None) -> Report:
+        """Scan to the end, or until stopped. All that is finished by then has been stored."""
+        self._on_progress = on_progress or self._on_progress
+        if self._take_lock():
+            try:
+                with self._workers:
+                    refresh_traits(self._database)
+                    self._list()
+                    while (self._agenda or self._running) and not self.stopped:
+                        self._turn(_TURN_S)
+                with self._database.write(durable=False) as db:
+                    locations.drop_vacated(db)
+            finally:
+                self._lock.release()
+        return self._report()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    @property
+    def stopped(self) -> bool:
+        return self._stopped.is_set()
+
+    def _take_lock(self) -> bool:
+        while not self.stopped:
+            try:
+                self._lock.acquire(timeout=_TURN_S)
+            except Timeout:
+                self._tell(Progress(Phase.WAITING))
+            else:
+                return True
+        return False
+
+    def _list(self) -> None:
+        with self._database.read() as db:
+            wanted = roots.within(db, self._within)
+        for root in filter(self._reach, wanted):
+            for tasks, unreadable in survey(self._database, root, _FAMILIES):
+                if self.stopped:
+                    return
+                for task in tasks:
+                    self._agenda.push(task)
+                self._total += len(tasks)
+                self._postponed |= {str(e.filename): folders.cause(e) for e in unreadable}
+                self._turn(0, listing=True)
+
+    def _reach(self, root: Root) -> bool:
+        if root not in self._offline and (
+            trouble := folders.check(self._database, root, patient=True)
+        ):
+            self._offline[root] = trouble
+        return root not in self._offline
+
+    def _turn(self, wait_s: float, *, listing: bool = False) -> None:
+        if self.paused:
+            self._pace.reset()
+        else:
+            self._hand_out()
+        if not self._running:
+            self._stopped.wait(wait_s if self.paused else 0)
+        elif done := wait(self._running, wait_s, FIRST_COMPLETED).done:
+            results = [(self._running.pop(future), outcome(future)) for future in done]
+            # Looking at a drive can be slow, so it happens before the store is held.
+            results = [
+                (t, r) for t, r in results if not isinstance(r, ReadError) or self._reach(t.root)
+            ]
+            with self._database.write(durable=False) as db:
+                for task, result in results:
+                    self._store(db, task, result)
+        self._tell(Progress(Phase.LISTING, total=self._total) if listing else self._measure())
+
+    def _hand_out(self) -> None:
+        room = 2 * self._count * _READINGS_PER_DECODING - sum(map(_weight, self._running.values()))
+        while self._agenda and room > 0:
+            task = self._agenda.pop(music_wanted=self._playable < _HEAD_START)
+            if task.root not in self._offline:
+                limit_s = timeout_s(0 if task.needs_tags else task.location.size)
+                future = self._workers.submit(self._job(task), task.path, timeout_s=limit_s)
+                self._running[future] = task
+                room -= _weight(task)
+
+    def _job(self, task: Task) -> Callable[[Path], object]:
+        if task.location.opening is None:
+            return jobs.read_label
+        if not task.identified and not task.location.settled:
+            with self._database.read() as db:
+                if analyses.knows_opening(db, task.location.opening):
+                    return jobs.identify  # Likely moved or retagged, which takes no decoding.
+        return jobs.analyse
+
+    def _store(self, db: Connection, task: Task, result: object) -> None:
+        location = task.location
+        match result:
+            case jobs.Label(tags, opening):
+                locations.set_tags(db, location, tags, opening)
+                location.album, location.opening = tags.album, opening
+                self._agenda.push(task)
+            case jobs.Identity(track) if analyses.families(db, track) == _FAMILIES:
+                locations.settle(db, location, track=track)
+                self._playable += 1
+                self._pace.tick()
+            case jobs.Identity():
+                task.identified = True
+                self._agenda.push(task)
+            case jobs.Analysis(track, _, traits):
+                save_analysis(db, result, location.opening or "")
+                locations.settle(db, location, track=track)
+                self._analysed += 1
+                self._playable += not traits.set_aside
+                self._pace.tick()
+            case ReadError() | CrashError() if task.attempts + 1 < _ATTEMPTS:
+                task.attempts += 1
+                self._agenda.push(task)
+            case ReadError():
+                self._postponed[str(task.path)] = str(result)
+            case BadAudioError() | CrashError():
+                locations.settle(db, location, failure=str(result))
+
+    def _measure(self) -> Progress:
+        unread = len(self._agenda.unread) + sum(t.needs_tags for t in self._running.values())
+        if unread:
+            return Progress(Phase.READING, self._total - unread, self._total, None, self.paused)
+        left = len(self._agenda) + len(self._running)
+        left_s = self._pace.seconds_for(left)
+        return Progress(Phase.ANALYSING, self._total - left, self._total, left_s, self.paused)
+
+    def _tell(self, progress: Progress) -> None:
+        if progress.phase is not self.progress.phase:
+            self._pace.reset()
+        self.progress = progress
+        self._on_progress(progress)
+
+    def _report(self) -> Report:
+        with self._database.read() as db:
+            scanned = roots.within(db, self._within)
+            return Report(
+                analysed=self._analysed,
+                statuses=tracks.count(db, scanned),
+                left_out=tracks.left_out(db, scanned),
+                postponed=self._postponed,
+                offline=list(self._offline.values()),
+            )
+
+
+def _weight(task: Task) -> int:
+    return 1 if task.needs_tags else _READINGS_PER_DECODING

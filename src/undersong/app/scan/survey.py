@@ -1,0 +1,74 @@
+"""Comparing what a folder holds with what the store remembers of it."""
+
+import time
+from collections.abc import Iterator
+from itertools import accumulate
+
+from undersong.app.scan.agenda import Task
+from undersong.connect.folders import Listing, walk
+from undersong.store import locations, roots
+from undersong.store.database import Database
+from undersong.store.locations import Location
+from undersong.store.roots import Root
+
+# Writes stay short, and on a slow drive the first files are at work while the rest are listed.
+_BATCH_S = 0.25
+_BATCH_FILES = 2000
+
+
+def survey(
+    database: Database, root: Root, families: str
+) -> Iterator[tuple[list[Task], list[OSError]]]:
+    """Note what is new, changed, missing or back. Yields the work to do and what was unreadable.
+
+    A file whose analysis has other descriptor `families` than these is work too.
+    """
+    with database.read() as db:
+        unseen = locations.under(db, root)
+        patterns = roots.exclusions(db)
+        apart = {other.path for other in roots.every(db)}
+    excluded: set[str] = set()
+
+    for batch in _batches(walk(root.path, patterns, apart)):
+        excluded.update(batch.excluded)
+        found, changed = [], []
+        for file in batch.files:
+            known = unseen.pop(file.path, None)
+            if known and (known.size, known.mtime_ns) == (file.size, file.mtime_ns):
+                found.append(known)
+            else:
+                changed.append(file)
+        back = [location for location in found if not location.present]
+        if changed or back:
+            with database.write(durable=False) as db:
+                locations.set_present(db, back, True)
+                found += [locations.put(db, root, f.path, f.size, f.mtime_ns) for f in changed]
+        yield [Task(root, x) for x in found if _needs_work(x, families)], batch.unreadable
+
+    unwanted = [x for x in unseen.values() if not excluded.isdisjoint(_with_folders(x.path))]
+    missing = [x for x in unseen.values() if x.present]
+    if unwanted or missing:
+        with database.write(durable=False) as db:
+            locations.set_present(db, missing, False)
+            locations.drop(db, unwanted)
+
+
+def _needs_work(location: Location, families: str) -> bool:
+    return not location.settled or location.families not in (None, families)
+
+
+def _with_folders(path: str) -> Iterator[str]:
+    return accumulate(path.split("/"), lambda above, name: f"{above}/{name}")
+
+
+def _batches(listings: Iterator[Listing]) -> Iterator[Listing]:
+    batch, since = Listing(), time.monotonic()
+    for listing in listings:
+        batch.excluded += listing.excluded
+        batch.unreadable += listing.unreadable
+        for file in listing.files:
+            batch.files.append(file)
+            if len(batch.files) >= _BATCH_FILES or time.monotonic() - since > _BATCH_S:
+                yield batch
+                batch, since = Listing(), time.monotonic()
+    yield batch

@@ -1,0 +1,176 @@
+"""A listening session: runs the state machine, and performs its effects."""
+
+import secrets
+import threading
+from collections import deque
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from pathlib import Path
+from sqlite3 import Connection
+
+import numpy as np
+
+from undersong.app import shelf
+from undersong.domain.errors import UndersongError
+from undersong.domain.listen import Listen
+from undersong.domain.situation import DEFAULT_SITUATION, Situation
+from undersong.guides import guides_for
+from undersong.mix import events as e
+from undersong.mix.choice import Mix
+from undersong.mix.entry import Entry
+from undersong.mix.session import advance
+from undersong.mix.state import State
+from undersong.store import journal
+from undersong.store.database import Database
+
+Clock = Callable[[], datetime]
+
+_RESUME_WITHIN = timedelta(hours=4)
+# When a whole drive has gone since the catalog was loaded, the next refit is the quicker cure.
+_TRIES = 10
+
+
+def local_time() -> datetime:
+    return datetime.now().astimezone()
+
+
+def usual_situation(db: Connection, profile: str, at: datetime) -> Situation:
+    """The situation of the last four hours, or else the default."""
+    for listen in journal.listens(db, profile, last=1):
+        if abs(at - listen.at) < _RESUME_WITHIN and listen.situation:
+            return listen.situation
+    return DEFAULT_SITUATION
+
+
+class Session:
+    """One profile's session. Send it events from any thread, and read `state`."""
+
+    def __init__(
+        self,
+        database: Database,
+        profile: str,
+        situation: Situation | None = None,
+        within: tuple[Path, ...] = (),
+        *,
+        clock: Clock = local_time,
+        seed: int | None = None,
+    ) -> None:
+        self.within = within
+        self.trouble: str | None = None
+        """Why the journal is behind, while it is."""
+        self._database, self._profile, self._clock = database, profile, clock
+        self._rng = np.random.default_rng(seed)
+        self._lock, self._refitting = threading.RLock(), threading.Lock()
+        self._unsaved: list[tuple[datetime, e.Record | e.RememberWhole]] = []
+        self._since_fit: list[Listen] = []
+        self._unplayable: set[str] = set()
+        with database.read() as db:
+            self.state = State(
+                name=secrets.token_hex(4),
+                situation=situation or usual_situation(db, profile, clock()),
+                whole=journal.settings(db, profile).get("whole", False),
+            )
+        self.refit()
+
+    @property
+    def playable(self) -> int:
+        return int(self._mix.catalog.playable.sum())
+
+    def send(self, event: e.Event) -> State:
+        """Apply an event. What it adds to the journal is on disk before this returns.
+
+        If the journal cannot be written, the music goes on and this raises `UndersongError`. The
+        listens are kept, and are written with the first event after which that works again.
+        """
+        with self._lock:
+            behind = len(self._unsaved)
+            self._apply(event)
+            try:
+                self._save()
+            except UndersongError as error:
+                self.trouble = str(error)
+                if len(self._unsaved) > behind:
+                    raise
+            return self.state
+
+    def redirect(self, situation: Situation, within: tuple[Path, ...]) -> None:
+        """Move at once to another situation or other folders."""
+        self._refit(situation, within)
+
+    def refit(self) -> None:
+        """Take in the library as it is now. Presses are served meanwhile."""
+        self._refit(None, None)
+
+    def close(self) -> None:
+        self.send(e.Closed())
+
+    def _refit(self, situation: Situation | None, within: tuple[Path, ...] | None) -> None:
+        with self._refitting:
+            within = self.within if within is None else within
+            guides = guides_for(situation or self.state.situation)
+            catalog = shelf.load_catalog(self._database, within)
+            with self._database.read() as db:
+                with self._lock:
+                    # The first read fixes the view, so each listen is in exactly one of the two.
+                    journal.listens(db, self._profile, last=1)
+                    self._since_fit = [
+                        x.listen for _, x in self._unsaved if isinstance(x, e.Record)
+                    ]
+                history = journal.history(db, self._profile)
+            mix = Mix(guides, catalog, history, self._clock())
+            with self._lock:
+                for listen in self._since_fit:
+                    mix.observe(listen)
+                self._mix, self.within = mix, within
+                self._unplayable.clear()
+                self.send(e.Redirected(situation) if situation else e.Withdrawn(self._stale()))
+
+    def _stale(self) -> frozenset[str]:
+        """Planned tracks that are gone, or that are repeats chosen for want of any other."""
+        recent = self.state.moment(self._clock()).recent
+        return frozenset(
+            entry.track_id
+            for entry in self.state.coming
+            if not self._mix.catalog.offers(entry.track_id) or recent.count(entry.track_id) > 1
+        )
+
+    def _apply(self, event: e.Event) -> None:
+        # `state` changes once, so that no reader sees the gap between a skip and its refill.
+        state, events = self.state, deque([event])
+        while events:
+            at = self._clock()
+            state, effects = advance(state, events.popleft(), at)
+            for effect in effects:
+                match effect:
+                    case e.Record(listen):
+                        self._unsaved.append((at, effect))
+                        self._since_fit.append(listen)
+                        self._mix.observe(listen)
+                    case e.RememberWhole():
+                        self._unsaved.append((at, effect))
+                    case e.PassOver(track):
+                        self._unplayable.add(track)
+                    case e.Refill() if entry := self._choose(state, at):
+                        events.append(e.Filled(entry))
+        self.state = state
+
+    def _choose(self, state: State, at: datetime) -> Entry | None:
+        for _ in range(_TRIES):
+            choice = self._mix.choose(state.moment(at), self._rng, barred=self._unplayable)
+            if choice is None:
+                break
+            if copies := shelf.copies(self._database, choice.track, self.within):
+                return Entry.of(choice, copies[0])
+            self._unplayable.add(choice.track)
+        return None
+
+    def _save(self) -> None:
+        if not self._unsaved:
+            return
+        with self._database.write() as db:
+            for at, effect in self._unsaved:
+                if isinstance(effect, e.Record):
+                    journal.add_listen(db, self._profile, effect.listen)
+                else:
+                    journal.add_setting(db, self._profile, at, "whole", effect.on)
+        self._unsaved, self.trouble = [], None

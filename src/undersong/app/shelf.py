@@ -1,0 +1,41 @@
+"""The tracks that can be chosen from, and the files behind them."""
+
+from pathlib import Path
+
+from undersong.audio import traits
+from undersong.connect.patience import patiently
+from undersong.domain.catalog import Catalog
+from undersong.domain.track import Status, Track
+from undersong.store import catalog, locations, roots, tracks
+from undersong.store.database import Database
+
+_ANSWER_WITHIN_S = 10.0
+
+
+def load_catalog(database: Database, within: tuple[Path, ...] = ()) -> Catalog:
+    """A snapshot in which the playable tracks are those in these folders, or in any."""
+    with database.read() as db:
+        whole = catalog.load(db, traits.VERSION)
+        return whole.only(tracks.ids_under(db, roots.within(db, within))) if within else whole
+
+
+def copies(database: Database, track: str, within: tuple[Path, ...] = ()) -> list[Track]:
+    """The track at each location that is not known to be offline, those in the folders first."""
+    with database.read() as db:
+        found = [copy for copy in tracks.copies(db, track) if copy.status is not Status.OFFLINE]
+    return sorted(found, key=lambda copy: not any(map(Path(copy.path).is_relative_to, within)))
+
+
+def reach(database: Database, track: str, within: tuple[Path, ...] = ()) -> Track | None:
+    """The first of the track's `copies` whose file is really there. The missing go offline."""
+    for copy in copies(database, track, within):
+        try:
+            patiently(lambda path: path.open("rb").close(), Path(copy.path), _ANSWER_WITHIN_S)
+        except (FileNotFoundError, NotADirectoryError):
+            with database.write(durable=False) as db:
+                locations.set_missing(db, track, copy.path)
+        except OSError:
+            continue
+        else:
+            return copy
+    return None

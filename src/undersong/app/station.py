@@ -1,0 +1,112 @@
+"""All that runs behind a server: the sessions, the background scan, and news of both."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from typing import Self
+
+from undersong.app import folders
+from undersong.app.folders import Folder
+from undersong.app.library import Library
+from undersong.app.media import Media
+from undersong.app.session import Session
+from undersong.app.upkeep import Upkeep
+from undersong.domain.situation import Situation
+from undersong.mix.events import Event
+from undersong.store import catalog
+
+_TICK_S = 0.1
+_IDLE_TICK_S = 0.5
+_NEWS_EVERY_S = 0.5
+# While a scan adds tracks, refitting to them takes at most one part in so many of the time.
+_REFIT_DUTY = 50
+
+
+class Station:
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.upkeep = Upkeep(library)
+        self.media = Media(library)
+        self.listeners: set[Callable[[], object]] = set()
+        """Each is called, from any thread, when there may be something new to show."""
+        self._sessions: dict[str, Session] = {}
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._follower = threading.Thread(target=self._follow, name="catalog", daemon=True)
+
+    def __enter__(self) -> Self:
+        self.upkeep.start()
+        self._follower.start()
+        return self
+
+    def play(self, profile: str, situation: Situation, named: Iterable[Folder] = ()) -> None:
+        """Start the profile's session, or turn it to this situation and these folders.
+
+        The named folders, or else all, are scanned behind it.
+        """
+        within = folders.remember(self.library.database, named)
+        self.upkeep.scan(within)
+        with self._lock:
+            session = self._sessions.get(profile)
+            if session is None:
+                self._sessions[profile] = Session(self.library.database, profile, situation, within)
+        if session and (situation or within):
+            wanted = situation or session.state.situation, within or session.within
+            if wanted != (session.state.situation, session.within):
+                session.redirect(*wanted)
+        self._announce()
+
+    def session(self, profile: str) -> Session:
+        if profile not in self._sessions:
+            with self._lock:
+                if profile not in self._sessions:
+                    self._sessions[profile] = Session(self.library.database, profile)
+        return self._sessions[profile]
+
+    def send(self, profile: str, event: Event) -> None:
+        try:
+            self.session(profile).send(event)
+        finally:
+            self._announce()
+
+    def notices(self, session: Session) -> list[str]:
+        """What the listener should know, above all why it is silent."""
+        notices = self.upkeep.notices
+        if notices or session.state.now or self.upkeep.progress or not self.upkeep.report:
+            return notices
+        return ["No track here can be played; `undersong scan` says why, and adds other folders."]
+
+    def pause_scan(self, paused: bool) -> None:
+        self.upkeep.pause(paused)
+        self._announce()
+
+    def __exit__(self, *_: object) -> None:
+        self._closed.set()
+        with ExitStack() as closing:
+            closing.callback(self.media.close)
+            closing.callback(self.upkeep.close)
+            self._follower.join()
+            for session in list(self._sessions.values()):
+                closing.callback(session.close)
+
+    def _follow(self) -> None:
+        """Refit the sessions when the catalog changes, whether our scan or another changed it."""
+        fitted, refit_at, news_at, told = -1, 0.0, 0.0, None
+        while not self._closed.wait(_TICK_S if self.upkeep.progress else _IDLE_TICK_S):
+            with self.library.database.read() as db:
+                revision = catalog.revision(db)
+            sessions, started = list(self._sessions.values()), time.monotonic()
+            silent = any(session.state.now is None for session in sessions)
+            if revision != fitted and (started >= refit_at or silent or not self.upkeep.progress):
+                for session in sessions:
+                    session.refit()
+                fitted, refit_at = revision, started + _REFIT_DUTY * (time.monotonic() - started)
+            news = fitted, self.upkeep.progress, self.upkeep.notices
+            if news != told and (started >= news_at or silent):
+                told, news_at = news, started + _NEWS_EVERY_S
+                self._announce()
+
+    def _announce(self) -> None:
+        for listener in tuple(self.listeners):
+            listener()

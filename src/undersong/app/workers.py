@@ -1,0 +1,112 @@
+"""Worker processes, so that a decoder which crashes or hangs costs one file."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+from typing import Self, TypeVar
+
+from loky import cpu_count
+from loky.backend import get_context
+from pebble import ProcessExpired, ProcessPool
+
+from undersong.domain.errors import BadAudioError, ReadError, UndersongError
+
+T = TypeVar("T")
+
+_NICENESS = 15
+_LARGEST_DEFAULT = 8
+
+# Time enough to compile on a slow machine, and then to read from a slow network drive.
+_BASE_TIMEOUT_S = 90.0
+_SLOWEST_BYTES_PER_S = 100_000
+
+
+class CrashError(UndersongError):
+    """The worker died. If it does so again on the same file, the file is to blame."""
+
+
+def default_jobs() -> int:
+    """Every core, since the workers yield to other programs, up to what a disk can feed."""
+    return min(int(cpu_count()), _LARGEST_DEFAULT)
+
+
+def timeout_s(size: int) -> float:
+    """How long a job on a file of this many bytes may take before it counts as hung."""
+    return _BASE_TIMEOUT_S + size / _SLOWEST_BYTES_PER_S
+
+
+class Workers:
+    """A pool that starts with its first job."""
+
+    def __init__(self, count: int, *, background: bool = True) -> None:
+        self._count = count
+        self._background = background
+        self._pool: ProcessPool | None = None
+        self._lock = threading.Lock()
+
+    def submit(self, job: Callable[..., T], *paths: Path, timeout_s: float) -> Future[T]:
+        with self._lock:
+            if self._pool is None or not self._pool.active:
+                # Unlike the standard "spawn", loky does not run the caller's script again.
+                self._pool = ProcessPool(
+                    self._count,
+                    initializer=_settle_in,
+                    initargs=(self._background, os.getpid()),
+                    context=get_context("loky"),
+                )
+            return self._pool.schedule(job, paths, timeout=timeout_s)
+
+    def close(self) -> None:
+        """Stop at once, abandoning the jobs under way."""
+        with self._lock:
+            if self._pool:
+                self._pool.stop()  # type: ignore[no-untyped-call]
+                self._pool.join()
+                self._pool = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def outcome(future: Future[T]) -> T | BadAudioError | ReadError | CrashError:
+    """A job's result, or what went wrong as a clause about its file."""
+    match error := future.exception():
+        case None:
+            return future.result()
+        case BadAudioError() | ReadError():
+            return error
+        case TimeoutError():
+            return ReadError("reading it took too long")
+        case ProcessExpired():
+            return CrashError("it crashes the decoder")
+        case BrokenProcessPool():
+            return ReadError("the worker was stopped")
+        case _:
+            # Our own fault, so nothing is held against the file.
+            return ReadError(f"Undersong met an error of its own: {error!r}")
+
+
+def _settle_in(background: bool, parent: int) -> None:
+    # Set before NumPy is imported: the workers are the parallelism.
+    for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[threads] = "1"
+    if background and hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    # Pebble's own handler is Python code, which a hung decoder would keep from running.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_follow, args=(parent,), daemon=True).start()
+
+
+def _follow(parent: int) -> None:
+    """Leave no worker behind when the parent is killed."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)

@@ -1,0 +1,131 @@
+"""Finding the music files under a folder."""
+
+import os
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from undersong.audio.formats import SUFFIXES
+from undersong.connect.exclusions import IGNORE_FILE, Rule, excluded, read_ignore_file, rules
+from undersong.connect.patience import patiently
+
+# Long enough for a sleeping disk to spin up.
+_LISTING_TIMEOUT_S = 30.0
+
+# Thumbnails and waste baskets that file servers and Windows keep among the music.
+_SYSTEM_FOLDERS = {"@eadir", "#recycle", "#snapshot", "$recycle.bin", "system volume information"}
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: str
+    """From the root, with forward slashes."""
+    size: int
+    mtime_ns: int
+
+
+@dataclass(slots=True)
+class Listing:
+    """What one folder holds."""
+
+    files: list[File] = field(default_factory=list)
+    excluded: list[str] = field(default_factory=list)
+    """The files and folders that a pattern names, as paths from the root."""
+    unreadable: list[OSError] = field(default_factory=list)
+
+
+def walk(root: Path, patterns: Sequence[str], apart: Collection[Path] = ()) -> Iterator[Listing]:
+    """Each folder under `root` once, leaving out the folders `apart`, which are roots themselves.
+
+    Links are followed last, so that a folder which can be reached both ways keeps its own name.
+    """
+    walker = _Walker(root, patterns, apart)
+    while walker.waiting:
+        folder, inherited = walker.waiting.popleft()
+        try:
+            yield patiently(partial(walker.visit, inherited=inherited), folder, _LISTING_TIMEOUT_S)
+        except OSError as error:
+            yield Listing(unreadable=[error])
+            if isinstance(error, TimeoutError):
+                return
+
+
+def is_empty(folder: Path, timeout_s: float = _LISTING_TIMEOUT_S) -> bool:
+    """Whether it shows nothing, as a mount point does without its drive. Raises `OSError`."""
+
+    def look(path: Path) -> bool:
+        with os.scandir(path) as entries:
+            return all(_is_hidden(entry.name) for entry in entries)
+
+    return patiently(look, folder, timeout_s)
+
+
+class _Walker:
+    def __init__(self, root: Path, patterns: Sequence[str], apart: Collection[Path]) -> None:
+        self._root = root
+        self._apart = apart
+        self._visited: set[tuple[int, int]] = set()
+        self.waiting = deque([(root, rules(patterns, root))])
+
+    def visit(self, folder: Path, inherited: Sequence[Rule]) -> Listing:
+        listing = Listing()
+        status = folder.stat()
+        # Some network file systems number every folder 0.
+        if status.st_ino and (status.st_dev, status.st_ino) in self._visited:
+            return listing
+        self._visited.add((status.st_dev, status.st_ino))
+        with os.scandir(folder) as found:
+            entries = sorted(found, key=lambda entry: entry.name)
+
+        active = [*self._rules_from_above(), *inherited] if folder == self._root else [*inherited]
+        if any(entry.name == IGNORE_FILE for entry in entries):
+            active += read_ignore_file(folder)
+
+        prefix = "" if folder == self._root else f"{folder.relative_to(self._root).as_posix()}/"
+        for entry in entries:
+            if _is_hidden(entry.name):
+                continue
+            if excluded(entry.path, active):
+                listing.excluded.append(prefix + entry.name)
+                continue
+            try:
+                if entry.is_dir():
+                    self._queue(entry, active)
+                elif _is_music(entry):
+                    status = entry.stat()
+                    listing.files.append(
+                        File(prefix + entry.name, status.st_size, status.st_mtime_ns)
+                    )
+            except OSError as error:
+                if not entry.is_symlink():  # A link that leads nowhere, or to itself, is no loss.
+                    listing.unreadable.append(error)
+        return listing
+
+    def _rules_from_above(self) -> Iterator[Rule]:
+        """Ignore files further up count too, but a folder that the listener named is wanted."""
+        for above in reversed(self._root.parents):
+            if (above / IGNORE_FILE).is_file():
+                yield from (
+                    r for r in read_ignore_file(above) if not excluded(str(self._root), [r])
+                )
+
+    def _queue(self, entry: os.DirEntry[str], active: list[Rule]) -> None:
+        folder = Path(entry.path)
+        if not entry.is_symlink():
+            if folder not in self._apart:
+                self.waiting.appendleft((folder, active))
+            return
+        target = folder.resolve()
+        loops = folder.parent.resolve().is_relative_to(target) or self._root.is_relative_to(target)
+        if not loops and target not in self._apart:
+            self.waiting.append((folder, active))
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _SYSTEM_FOLDERS
+
+
+def _is_music(entry: os.DirEntry[str]) -> bool:
+    return entry.name[entry.name.rfind(".") :].lower() in SUFFIXES and entry.is_file()
