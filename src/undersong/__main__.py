@@ -1,0 +1,3 @@
+from undersong.cli import main
+
+main()

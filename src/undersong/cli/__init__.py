@@ -1,0 +1,54 @@
+"""The command line: parse, call the app, print.
+
+Each command imports what it needs when it runs, so that `--help` and `skip` are instant.
+"""
+
+import errno
+import os
+import sys
+
+import typer
+
+from undersong.cli import library, listen, remote
+from undersong.cli.common import add_command, add_shared_options, say
+from undersong.domain.errors import UndersongError
+
+app = typer.Typer(
+    name="undersong",
+    help="Plays your own music to suit your situation. Start with: undersong play ~/Music",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+add_shared_options(app)
+for _command in (
+    listen.play,
+    listen.playlist,
+    library.scan,
+    library.tracks,
+    library.analyze,
+    remote.skip,
+    remote.keep,
+    remote.previous,
+    remote.pause,
+    remote.status,
+    listen.demo,
+    library.doctor,
+):
+    add_command(app, _command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="undersong")
+    except UndersongError as error:
+        say(str(error))
+        sys.exit(1)
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        cure = "free some space and try again" if full else "check the path and its permissions"
+        subject = os.fsdecode(error.filename) if error.filename else "A file"
+        say(f"{subject} cannot be used ({(error.strerror or str(error)).lower()}); {cure}.")
+        sys.exit(1)

@@ -1,0 +1,99 @@
+"""What all commands share: three options, and the ways of printing."""
+
+import inspect
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from undersong.app.home import DEFAULT_PROFILE, Home
+from undersong.names import one_line
+
+if TYPE_CHECKING:
+    from undersong.app.library import Library
+
+Folders = Annotated[
+    list[Path] | None, typer.Argument(metavar="[FOLDER]...", readable=False, show_default=False)
+]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, max=256, metavar="N", help="Worker processes to use.")
+]
+
+
+@dataclass(slots=True)
+class Context:
+    home: Home
+    profile: str = DEFAULT_PROFILE
+    json: bool = False
+
+    def library(self) -> "Library":
+        from undersong.app.library import Library
+
+        return Library(self.home.path, self.profile)
+
+    def show(self, record: object, line: str) -> None:
+        """Print one result, as JSON or as a line of text."""
+        print(json.dumps(record) if self.json else _printable(line))
+
+
+def say(message: str) -> None:
+    """Tell the listener something that is not a result."""
+    print(one_line(message), file=sys.stderr)
+
+
+def clock(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _printable(line: str) -> str:
+    encoding = sys.stdout.encoding
+    return one_line(line).encode(encoding, "replace").decode(encoding)
+
+
+def _shared(
+    ctx: typer.Context,
+    home: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The data folder. [env: UNDERSONG_HOME]")
+    ] = None,
+    profile: Annotated[str | None, typer.Option(metavar="NAME", help="Who is listening.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
+) -> None:
+    earlier = ctx.obj or {}
+    given = {"home": home, "profile": profile, "json": as_json}
+    ctx.obj = {name: value or earlier.get(name) for name, value in given.items()}
+
+
+def add_shared_options(app: typer.Typer) -> None:
+    app.callback()(_shared)
+
+
+def add_command(app: typer.Typer, command: Callable[..., None]) -> None:
+    """Add a function whose first parameter is a `Context`.
+
+    The shared options take that parameter's place, so they work after the command's name too.
+    """
+    shared = inspect.signature(_shared).parameters
+    own = list(inspect.signature(command).parameters.values())[1:]
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        ctx = arguments["ctx"]
+        _shared(**{name: arguments.pop(name) for name in shared})
+        profile = one_line(ctx.obj["profile"] or DEFAULT_PROFILE)
+        command(Context(Home.at(ctx.obj["home"]), profile, bool(ctx.obj["json"])), **arguments)
+
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in parameters}
+    app.command()(run)

@@ -1,0 +1,103 @@
+"""The commands that build and inspect the library."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from undersong.cli.common import Context, Folders, Jobs, clock, say
+from undersong.domain.errors import UndersongError
+
+if TYPE_CHECKING:
+    from undersong.domain.track import Track
+
+
+def scan(
+    context: Context,
+    folders: Folders = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="Leave out what matches, from now on.")
+    ] = None,
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Drop the folders or exclusions. History stays.")
+    ] = False,
+    jobs: Jobs = None,
+) -> None:
+    """Analyse what is new in these folders, or in all known ones."""
+    from undersong.cli.scanning import scan_with_bar, summarise
+
+    folders, exclude = folders or [], exclude or []
+    with context.library() as library:
+        if forget:
+            if not (folders or exclude):
+                raise UndersongError(
+                    "Nothing to forget; name a folder, or a pattern with --exclude."
+                )
+            library.forget(*folders, exclude=exclude)
+            say(f"Forgot {', '.join(map(str, [*folders, *exclude]))}. Your history is kept.")
+            return
+        report = scan_with_bar(library, folders, exclude, jobs)
+    summarise(report)
+    if context.json:
+        context.show(asdict(report) | {"left_out": [t.as_json() for t in report.left_out]}, "")
+
+
+def tracks(
+    context: Context,
+    query: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]")] = None,
+) -> None:
+    """List every track, or those that match the words."""
+    track = None
+    with context.library() as library:
+        for track in library.tracks(" ".join(query or [])):
+            line = "" if context.json else f"{track.id or '':32}  {_describe(track)}"
+            context.show(track.as_json(), line)
+    if track is None:
+        say("No track matches." if query else "No tracks yet; `undersong scan FOLDER` adds some.")
+
+
+def analyze(
+    context: Context,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False)],
+    jobs: Jobs = None,
+) -> None:
+    """Analyse files without adding them to the library."""
+    from undersong.app.analyze import analyze_all, cannot_analyse
+
+    analysed = 0
+    for track in analyze_all(files, jobs):
+        record = {k: v for k, v in track.as_json().items() if k not in ("id", "recording")}
+        if track.duration_s is None:
+            say(cannot_analyse(track.path, track.reason))
+            if not context.json:
+                continue
+        analysed += track.duration_s is not None
+        choruses = ", ".join(f"{clock(start)}-{clock(end)}" for start, end in track.choruses or ())
+        facts = (
+            f"{track.bpm:.0f} bpm" if track.bpm else "no steady beat",
+            "silent" if track.loudness_lufs is None else f"{track.loudness_lufs:.1f} LUFS",
+            f"choruses at {choruses}" if choruses else "no chorus",
+        )
+        context.show(record, f"{_describe(track)}: {', '.join(facts)}")
+    if not analysed:
+        raise typer.Exit(1)
+
+
+def doctor(context: Context) -> None:
+    """Check the installation, the store and the folders."""
+    from undersong.app.doctor import examine
+
+    well = True
+    for finding in examine(context.home):
+        mark = "ok" if finding.ok else "PROBLEM"
+        context.show(asdict(finding), f"{mark:8}{finding.subject:13}{finding.detail}")
+        well &= finding.ok
+    if not well:
+        raise typer.Exit(1)
+
+
+def _describe(track: "Track") -> str:
+    length = "" if track.duration_s is None else clock(track.duration_s)
+    reason = f" ({track.reason})" if track.reason else ""
+    return f"{track.status:9}  {length:>7}  {track.label}{reason}"

@@ -1,0 +1,73 @@
+"""A scan in the terminal: its progress bar and its closing summary."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, TextColumn
+from rich.progress import Progress as Bar
+
+from undersong.app.library import Library
+from undersong.app.scan import Phase, Progress, Report
+from undersong.cli.common import clock, counted, say
+from undersong.domain.track import Status
+
+_PHASES = {
+    Phase.WAITING: "Waiting for another scan",
+    Phase.LISTING: "Listing files",
+    Phase.READING: "Reading tags",
+    Phase.ANALYSING: "Analysing",
+}
+_LISTED_PER_REASON = 10
+
+
+def scan_with_bar(
+    library: Library, folders: Iterable[Path], exclude: Iterable[str] = (), jobs: int | None = None
+) -> Report:
+    console = Console(stderr=True)
+    columns = (
+        "{task.description}",
+        BarColumn(),
+        MofNCompleteColumn(),
+        TextColumn("{task.fields[left]}"),
+    )
+    with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(_PHASES[Phase.LISTING], total=None, left="")
+
+        def show(progress: Progress) -> None:
+            bar.update(
+                task,
+                description=_PHASES[progress.phase],
+                completed=progress.done,
+                total=progress.total or None,
+                left="" if progress.left_s is None else f"{clock(progress.left_s)} left",
+            )
+
+        try:
+            return library.scan(*folders, exclude=exclude, jobs=jobs, on_progress=show)
+        except KeyboardInterrupt:
+            bar.stop()
+            say("Stopped. What was analysed is kept, and the next scan goes on from here.")
+            raise
+
+
+def summarise(report: Report) -> None:
+    groups = defaultdict(list)
+    for track in report.left_out:
+        verdict = "Failed" if track.status is Status.FAILED else "Set aside"
+        groups[f"{verdict} ({track.reason})"].append(track.path)
+    for path, cause in report.postponed.items():
+        groups[f"Not read ({cause}); check the permissions and the drive, and scan again"].append(
+            path
+        )
+    for heading, paths in sorted(groups.items()):
+        say(f"{heading}:")
+        for path in paths[:_LISTED_PER_REASON]:
+            say(f"  {path}")
+        if len(paths) > _LISTED_PER_REASON:
+            say(f"  and {len(paths) - _LISTED_PER_REASON:,} more; `undersong tracks` lists all.")
+    for sentence in report.offline:
+        say(sentence)
+    totals = ", ".join(f"{report.statuses[s]:,} {s}" for s in Status if s in report.statuses)
+    say(f"Analysed {counted(report.analysed, 'file')}. Tracks: {totals or 'none'}.")

@@ -1,0 +1,76 @@
+"""The application, and serving it until the listener stops it."""
+
+import socket
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from undersong.app.media import UnreachableError
+from undersong.app.station import Station
+from undersong.domain.errors import UndersongError
+from undersong.web.guard import Guard, Keys
+from undersong.web.session import session_routes
+from undersong.web.tracks import track_routes
+from undersong.web.views import Json
+
+_STATIC = Path(__file__).with_name("static")
+_LARGEST_BODY = 2**20
+
+
+def create_app(station: Station, keys: Keys) -> FastAPI:
+    app = FastAPI(
+        title="Undersong",
+        openapi_url=None,
+        max_body_size=_LARGEST_BODY,
+        # Whatever the environment says, nothing about a listener is exported.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+    )
+    app.add_middleware(Guard, keys)
+    app.include_router(session_routes(station), prefix="/api")
+    app.include_router(track_routes(station), prefix="/api")
+    app.mount("/static", StaticFiles(directory=_STATIC))
+
+    @app.get("/")
+    def page() -> FileResponse:
+        return FileResponse(_STATIC / "index.html")
+
+    @app.post("/api/ticket")
+    def ticket() -> Json:
+        return Json({"ticket": keys.ticket()})
+
+    @app.exception_handler(UndersongError)
+    def expected(request: Request, error: UndersongError) -> Json:
+        return Json({"detail": str(error)}, 404 if isinstance(error, UnreachableError) else 409)
+
+    @app.exception_handler(RequestValidationError)
+    def invalid(request: Request, error: RequestValidationError) -> Json:
+        first = error.errors()[0]
+        return Json({"detail": f"{'.'.join(map(str, first['loc']))}: {first['msg']}."}, 422)
+
+    return app
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Streams of events and of audio never end by themselves.
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
+
+
+def serve(app: FastAPI, listener: socket.socket) -> None:
+    """Answer on the socket until SIGINT or SIGTERM, which is then raised again."""
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,  # The link holds the token.
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        timeout_graceful_shutdown=2,
+    )
+    _Server(config).run([listener])

@@ -1,0 +1,107 @@
+"""The routes of a session: its state, the stream of its changes, and the events that it takes."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from fastapi.concurrency import run_in_threadpool
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+from pydantic import ConfigDict
+from pydantic.dataclasses import dataclass as validated
+
+from undersong.app.home import DEFAULT_PROFILE
+from undersong.app.station import Station
+from undersong.domain.situation import Situation
+from undersong.mix import events as e
+from undersong.web.views import Json, state_view, to_json
+
+Profile = Annotated[str, Query(min_length=1, max_length=100)]
+
+# What a client may send. The other events come from the server itself.
+_EVENTS: dict[str, type[e.Event]] = {
+    "skip": e.Skipped,
+    "keep": e.Kept,
+    "previous": e.WentBack,
+    "seek": e.Sought,
+    "pause": e.Paused,
+    "resume": e.Resumed,
+    "concentration": e.ConcentrationSet,
+    "whole": e.WholeSet,
+    "claim": e.OutputClaimed,
+    "progress": e.Progressed,
+    "ended": e.Ended,
+    "failed": e.Failed,
+}
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What a second `undersong play` asks of the first."""
+
+    situation: Situation
+    folders: tuple[str, ...] = ()
+
+
+def session_routes(station: Station) -> APIRouter:
+    router = APIRouter()
+    streams: Counter[str] = Counter()
+
+    def answer(profile: str) -> Json:
+        return Json(state_view(station, station.session(profile)))
+
+    @router.get("/session")
+    def state(profile: Profile = DEFAULT_PROFILE) -> Json:
+        return answer(profile)
+
+    @router.post("/play")
+    def play(wish: Wish, profile: Profile = DEFAULT_PROFILE) -> Json:
+        station.play(profile, wish.situation, wish.folders)
+        return answer(profile)
+
+    @router.post("/scan/pause")
+    def pause_scan(profile: Profile = DEFAULT_PROFILE) -> Json:
+        station.pause_scan(True)
+        return answer(profile)
+
+    @router.post("/scan/resume")
+    def resume_scan(profile: Profile = DEFAULT_PROFILE) -> Json:
+        station.pause_scan(False)
+        return answer(profile)
+
+    for name, kind in _EVENTS.items():
+        # The event's own class is the request's schema.
+        body = validated(kind, frozen=True, config=ConfigDict(allow_inf_nan=False))
+
+        def route(event: body, profile: Profile = DEFAULT_PROFILE) -> Json:  # type: ignore[valid-type]
+            station.send(profile, event)
+            return answer(profile)
+
+        router.post(f"/session/{name}", name=name)(route)
+
+    @router.get("/events", response_class=EventSourceResponse)
+    async def events(
+        client: Annotated[str, Query(max_length=100)] = "", profile: Profile = DEFAULT_PROFILE
+    ) -> AsyncIterator[ServerSentEvent]:
+        """The state now and after each change. A client that leaves gives up the output."""
+        session = await run_in_threadpool(station.session, profile)
+        loop, changed = asyncio.get_running_loop(), asyncio.Event()
+        listener = partial(loop.call_soon_threadsafe, changed.set)
+        station.listeners.add(listener)
+        streams[client] += 1
+        try:
+            while True:
+                changed.clear()
+                yield ServerSentEvent(raw_data=to_json(state_view(station, session)))
+                await changed.wait()
+        finally:
+            station.listeners.discard(listener)
+            streams.subtract([client])
+            if not streams[client]:
+                del streams[client]
+                loop.run_in_executor(None, station.send, profile, e.OutputLeft(client))
+
+    return router

@@ -1,0 +1,38 @@
+"""The routes of the library. Audio and covers are served by track id, never by path."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import FileResponse
+
+from undersong.app.station import Station
+from undersong.store import tracks
+from undersong.web.views import Json
+
+
+def track_routes(station: Station) -> APIRouter:
+    router = APIRouter(prefix="/tracks")
+
+    @router.get("")
+    def search(
+        q: Annotated[str, Query(max_length=500)] = "",
+        limit: Annotated[int, Query(ge=1, le=10_000)] = 500,
+        offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+    ) -> Json:
+        with station.library.database.read() as db:
+            return Json([track.as_json() for track in tracks.search(db, q, limit, offset)])
+
+    @router.get("/{track}/audio")
+    def audio(track: str, transcode: bool = False) -> FileResponse:
+        media = station.media
+        # Browsers go by the content, and a file's ending is often wrong.
+        path = media.transcoded(track) if transcode else media.original(track)
+        return FileResponse(path, media_type="application/octet-stream")
+
+    @router.get("/{track}/cover")
+    def cover(track: str) -> Response:
+        if found := station.media.cover(track):
+            return Response(found.data, media_type=found.media_type)
+        return Response(status_code=204)
+
+    return router

@@ -1,0 +1,70 @@
+"""The JSON that the player and the remote commands read."""
+
+import itertools
+import json
+import threading
+from dataclasses import asdict
+from typing import Any
+
+from starlette.responses import JSONResponse
+
+from undersong.app.scan import Phase
+from undersong.app.session import Session
+from undersong.app.station import Station
+from undersong.mix.entry import Entry
+
+_revisions = itertools.count(1)
+_viewing = threading.Lock()
+
+
+def to_json(content: Any) -> str:
+    """Escapes all but ASCII, which is the only way to carry a file name that is not UTF-8."""
+    return json.dumps(content, allow_nan=False, separators=(",", ":"))
+
+
+class Json(JSONResponse):
+    def render(self, content: Any) -> bytes:
+        return to_json(content).encode()
+
+
+def state_view(station: Station, session: Session) -> dict[str, Any]:
+    """The whole state. Of two views, the one with the higher `revision` is the later."""
+    with _viewing:
+        revision, state = next(_revisions), session.state
+    progress = station.upkeep.progress
+    return {
+        "revision": revision,
+        "situation": state.situation.as_json(),
+        "now": state.now and _entry_view(state.now, whole=state.whole),
+        "coming": [_entry_view(entry, whole=state.whole) for entry in state.coming],
+        "paused": state.paused,
+        "sounding": state.sounding,
+        "position_s": state.position_s,
+        "heard_s": state.heard_s,
+        "seeks": state.seeks,
+        "whole": state.whole,
+        "concentration": state.concentration,
+        "can_go_back": bool(state.past),
+        "output": state.output,
+        "library": {
+            "playable": session.playable,
+            "scan": asdict(progress) if progress and progress.phase is not Phase.WAITING else None,
+            "notices": [*filter(None, [session.trouble]), *station.notices(session)],
+        },
+    }
+
+
+def _entry_view(entry: Entry, *, whole: bool) -> dict[str, Any]:
+    end_s, fade_s = entry.ending(whole=whole)
+    return {
+        "id": entry.id,
+        "track": entry.track.as_json() | {"embedding": None},
+        "start_s": entry.start_s,
+        "end_s": end_s,
+        "fade_s": fade_s,
+        "abridged": entry.abridged(whole=whole),
+        "kept": entry.kept,
+        "gain_db": round(entry.gain_db, 2),
+        "why": entry.why,
+        "chosen_by": entry.chosen_by,
+    }
