@@ -1,0 +1,18 @@
+"""Stand-ins for the analysis job that go wrong in a real worker, by the name of the file."""
+
+import os
+import time
+
+from undersong.app.jobs import analyse as really_analyse
+from undersong.domain.errors import ReadError
+
+
+def analyse(path):
+    match path.stem:
+        case "crash":
+            os.abort()
+        case "hang":
+            time.sleep(600)
+        case "flaky":
+            raise ReadError("input/output error")
+    return really_analyse(path)

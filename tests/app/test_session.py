@@ -1,0 +1,88 @@
+from datetime import timedelta
+
+import pytest
+
+from tests.build import NOON
+from undersong import Library, Situation, UndersongError
+from undersong.domain.listen import Outcome
+from undersong.mix import events as e
+from undersong.store import journal
+
+
+@pytest.fixture
+def library(scanned_home):
+    with Library(scanned_home) as library:
+        yield library
+
+
+def started(library, situation=None, at=NOON):
+    session = library.session(situation, clock=lambda: at, seed=0)
+    session.send(e.OutputClaimed("test"))
+    return session
+
+
+def finish(session):
+    entry = session.state.now
+    session.send(e.Ended("test", entry.id, 40))
+    return entry.track_id
+
+
+def test_a_session_goes_round_the_library_and_journals_it(library):
+    session = started(library)
+    played = [finish(session) for _ in range(30)]
+    assert all(len(set(played[n : n + 10])) == 10 for n in range(20))
+    assert [listen.track for listen in library.listens()] == played
+
+
+def test_only_focus_abridges(library):
+    def cuts(situation):
+        session, found = started(library, situation), []
+        for _ in range(5):
+            found.append(session.state.now.cut_s)
+            finish(session)
+        return found
+
+    assert any(cuts(Situation(focus=True)))
+    assert not any(cuts(Situation(like=library.find("01"))))
+
+
+def test_the_whole_switch_is_remembered_for_its_profile(library):
+    started(library).send(e.WholeSet(True))
+    assert started(library).state.whole
+    with Library(library.home.path, "another") as other:
+        assert not started(other).state.whole
+
+
+def test_a_situation_is_resumed_for_four_hours(library):
+    like = Situation(like=library.find("01"))
+    finish(started(library, like))
+    assert started(library, at=NOON + timedelta(hours=3.9)).state.situation == like
+    assert started(library, at=NOON + timedelta(hours=4.1)).state.situation == Situation(focus=True)
+
+
+def test_on_a_full_disk_the_music_goes_on_and_the_listen_is_saved_later(library, monkeypatch):
+    session = started(library)
+    first = session.state.now
+
+    def refuse(*_):
+        raise UndersongError("The disk is full.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(journal, "add_listen", refuse)
+        with pytest.raises(UndersongError, match="full"):
+            finish(session)
+        session.refit()
+    assert (session.trouble, library.listens()) == ("The disk is full.", [])
+    assert session.state.now.id != first.id
+    session.send(e.Paused())
+    assert [(x.track, x.outcome) for x in library.listens()] == [(first.track_id, Outcome.FINISHED)]
+    assert session.trouble is None
+
+
+def test_when_no_track_will_play_the_session_stops_trying_until_the_library_changes(library):
+    session = started(library)
+    for _ in range(12):
+        session.send(e.Failed("test", session.state.now.id))
+    assert (session.state.now, library.listens()) == (None, [])
+    session.refit()
+    assert session.state.now

@@ -1,0 +1,70 @@
+import os
+import threading
+
+import pytest
+
+from tests.build import tone
+from tests.waiting import until
+from undersong import Situation
+from undersong.app import folders, upkeep
+from undersong.app.station import Station
+from undersong.mix import events as e
+
+
+@pytest.fixture
+def station(library, music, monkeypatch):
+    monkeypatch.setattr(upkeep, "_LOOK_EVERY_S", 0.05)
+    with Station(library) as station:
+        station.play("default", Situation(), [music])
+        until(lambda: station.session("default").playable == 3 and not station.upkeep.progress)
+        yield station
+
+
+def test_music_is_planned_as_the_scan_finds_it_and_does_not_repeat(station):
+    assert len({entry.track_id for entry in station.session("default").state.planned}) == 2
+
+
+def test_an_unplugged_root_comes_back_by_itself_with_its_new_files(station, library, music):
+    session = station.session("default")
+    station.send("default", e.OutputClaimed("tab"))
+    station.send("default", e.Ended("tab", session.state.now.id, 20))
+    away = music.rename(music.with_name("away"))
+    until(lambda: session.playable == 0 and station.notices(session))
+    assert f"{music} is offline" in station.notices(session)[0]
+    station.send("default", e.Failed("tab", session.state.now.id))
+    assert session.state.now is None
+
+    tone(away / "new.flac", 10)
+    away.rename(music)
+    until(lambda: session.playable == 4 and session.state.now and not station.notices(session))
+    assert len(library.listens()) == 1
+
+
+def test_a_hung_root_goes_offline_and_blocks_no_press(station, music, monkeypatch):
+    session, answer, scandir = station.session("default"), threading.Event(), os.scandir
+
+    def hang(path):
+        if path == music:
+            answer.wait()
+        return scandir(path)
+
+    monkeypatch.setattr(folders, "_ANSWER_WITHIN_S", 0.2)
+    monkeypatch.setattr(os, "scandir", hang)
+    until(lambda: session.playable == 0 and station.notices(session))
+    assert "does not answer" in station.notices(session)[0]
+    station.send("default", e.Paused())
+    assert session.state.paused
+    answer.set()
+    until(lambda: session.playable == 3)
+
+
+def test_asking_for_another_folder_plays_from_it_alone(station, music):
+    station.play("default", Situation(), [music / "two"])
+    assert {entry.track.title for entry in station.session("default").state.planned} == {"C"}
+
+
+def test_a_folder_with_nothing_playable_says_so(station, tmp_path):
+    tone(tmp_path / "jingles/blip.flac", 10, seconds=2)
+    station.play("default", Situation(), [tmp_path / "jingles"])
+    (notice,) = until(lambda: station.notices(station.session("default")))
+    assert notice.startswith("No track here can be played")

@@ -1,0 +1,38 @@
+"""What every guide promises the mix."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.build import NOON, catalog, cloud, listen
+from undersong.domain.guide import SCORE_LIMIT, Moment
+from undersong.domain.history import History
+from undersong.domain.listen import Concentration, Outcome
+from undersong.domain.situation import Reference, Situation
+from undersong.guides import guides_for
+
+SITUATIONS = [Situation(focus=True), Situation(like=Reference("1", "One"))]
+tracks = st.integers(0, 40).map(str)
+levels = st.none() | st.sampled_from(Concentration)
+histories = st.lists(st.builds(listen, tracks, st.sampled_from(Outcome), concentration=levels))
+moments = st.builds(
+    Moment, at=st.just(NOON), recent=st.tuples(tracks, tracks), concentration=levels
+)
+
+
+@pytest.mark.parametrize("situation", SITUATIONS)
+@given(size=st.integers(0, 30), listens=histories, moment=moments)
+def test_scores_are_bounded_explained_and_the_same_however_learnt(situation, size, listens, moment):
+    library = catalog(cloud(size))
+    (at_once,), (one_by_one,) = guides_for(situation), guides_for(situation)
+    at_once.fit(History.of(listens), library)
+    one_by_one.fit(History.of([]), library)
+    for heard in listens:
+        one_by_one.observe(heard, library)
+
+    score = at_once.score(library, moment)
+    assert score.shape == (size,)
+    assert (np.abs(score) <= SCORE_LIMIT).all()
+    assert one_by_one.score(library, moment) == pytest.approx(score)
+    assert all(at_once.explain(track, library, moment).endswith(".") for track in library.ids)
