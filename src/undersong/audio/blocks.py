@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
+from typing import cast
 
 import av
 import numpy as np
@@ -53,7 +54,8 @@ def _refill(buffer: Signal, frames: Iterable[av.AudioFrame]) -> Iterator[tuple[S
     """Yield the buffer and the count of samples in it, each time it is full and at the end."""
     size, filled = buffer.shape[1], 0
     for frame in frames:
-        planes = [np.frombuffer(plane, np.float32, frame.samples) for plane in frame.planes]
+        # `to_ndarray` would copy the samples once more. NumPy's types lack other buffers.
+        planes = [np.frombuffer(p, np.float32) for p in cast("list[bytes]", frame.planes)]
         taken = 0
         while count := min(frame.samples - taken, size - filled):
             for row, plane in zip(buffer, planes, strict=True):

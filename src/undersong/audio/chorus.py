@@ -33,11 +33,12 @@ _LONGEST_LOOP = round(24 * _FPS)
 
 # Differences this small, in chroma and in cepstra, are a steady sound's flicker.
 _FLICKER = 0.05
-# A return must be this similar, and nearly as similar as the best return.
-_LEAST_SIMILARITY = 0.45
-_NEARLY = 0.75
-_MOST_COVERED = 0.7
-_FULLNESS_WEIGHT = 1.0
+# The closest return must be this similar: unrelated passages in one key come just under it.
+_LEAST_SIMILARITY = 0.6
+_NEARLY = 0.75  # Other returns are varied more, and need this share of the closest's similarity.
+# A tune repeats in step, and matches this much less when shifted. A mere colour does not.
+_LEAST_CONTRAST = 0.15
+_MOST_COVERED = 0.7  # What is heard more than this is the song itself, and not its chorus.
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +76,7 @@ def find_choruses(chroma: Signal, cepstra: Signal) -> list[Span]:
     if not sections:
         return []
     chorus = max(sections, key=lambda section: _merit(section, fullness, novelty))
-    ends = [start + chorus.length for start in chorus.starts]
-    following = [*chorus.starts[1:], len(features)]
-    return [
-        (start / _FPS, min(end, limit) / _FPS)
-        for start, end, limit in zip(chorus.starts, ends, following, strict=True)
-    ]
+    return _spans(chorus, features)
 
 
 def _steps(frames: Signal) -> Signal:
@@ -149,13 +145,17 @@ def _returns(sums: Signal, start: int, end: int) -> _Section | None:
     """Everywhere the stretch is heard, if it comes back after something else."""
     length = end - start
     likeness = (sums[end, length:] - sums[start, :-length]) / length
+    unmasked = likeness.copy()
     starts: list[int] = [start]
     found: list[float] = []
     while True:
         # Cuts are inexact, so a chorus sung twice running may seem to overlap itself.
         likeness[max(starts[-1] - length + _SPACING, 0) : starts[-1] + length - _SPACING + 1] = 0
         best = int(likeness.argmax())
-        if likeness[best] < max(_LEAST_SIMILARITY, _NEARLY * found[0] if found else 0):
+        if likeness[best] < (_NEARLY * found[0] if found else _LEAST_SIMILARITY):
+            break
+        shifted = unmasked[max(best - _SPACING, 0) : best + _SPACING + 1]
+        if likeness[best] - shifted.min() < _LEAST_CONTRAST:
             break
         starts.append(best)
         found.append(float(likeness[best]))
@@ -167,13 +167,28 @@ def _returns(sums: Signal, start: int, end: int) -> _Section | None:
 
 
 def _merit(section: _Section, fullness: Signal, novelty: Signal) -> float:
-    """How like a chorus a section is, as a sum of logs."""
+    """How like a chorus a section is, as a sum of logs. The weights are judged, not fitted.
+
+    It should repeat closely, be heard three times, have clear edges, be loud, and be of a
+    chorus's usual length.
+    """
     starts = np.array(section.starts)
     edges = novelty[starts].mean() * novelty[starts + section.length].mean()
     return float(
         np.log(section.similarity) * 2
         + np.log(min(len(starts), 3))
         + np.log(edges + TINY) / 2
-        + fullness[starts[:, None] + np.arange(section.length)].mean() * _FULLNESS_WEIGHT
+        + fullness[starts[:, None] + np.arange(section.length)].mean()
         - np.log(section.length / _TYPICAL) ** 2 / 2
     )
+
+
+def _spans(section: _Section, features: Signal) -> list[Span]:
+    """The section's times. Cuts tend to fall at the last note, so each runs on while all match."""
+    starts = np.array(section.starts)
+    ends = starts + section.length
+    tails = np.pad(features, ((0, _SPACING), (0, 0)))[ends[:, None] + np.arange(_SPACING)]
+    likeness = np.mean([(a * b).sum(axis=1) for a, b in combinations(tails, 2)], axis=0)
+    ends += np.cumsum([0, *(likeness - _NEARLY * _LEAST_SIMILARITY)]).argmax()
+    ends = np.minimum(ends, [*starts[1:], len(features)])
+    return [(start / _FPS, end / _FPS) for start, end in np.column_stack([starts, ends]).tolist()]

@@ -6,7 +6,6 @@ scalars: array expressions take Numba several times as long.
 
 import numba
 import numpy as np
-from numpy.typing import NDArray
 
 from undersong.audio.blocks import Signal
 
@@ -30,7 +29,7 @@ _TAPS = _half_band_taps()
 
 @numba.njit(cache=True, fastmath=True)
 def halve(signal: Signal, out: Signal) -> None:
-    """Low-pass `signal`, which begins with `HALF_BAND_HISTORY` earlier samples, to half its rate."""
+    """Low-pass `signal` to half its rate. It begins with `HALF_BAND_HISTORY` earlier samples."""
     for i in range(len(out)):
         centre = 2 * i + _HALF_BAND_REACH
         total = np.float32(0.5) * signal[centre]
@@ -39,31 +38,39 @@ def halve(signal: Signal, out: Signal) -> None:
         out[i] = total
 
 
-@numba.njit(cache=True, fastmath={"contract"})
-def add_k_weighted_power(
-    steps: Signal,
-    coefficients: tuple[float, ...],
-    state: NDArray[np.float64],
-    weight: float,
-    out: NDArray[np.float64],
-) -> None:
-    """Add `weight` times the K-weighted mean square of each row of `steps` to `out`.
+def side_by_side(signals: Signal) -> Signal:
+    """Lay out (n_lanes, n_samples) for `k_weight`: each row has the next two samples of every lane.
 
-    `steps` is one channel as (n_steps, n_samples). `coefficients` are the high-pass's a1 and a2,
-    then the shelf's b0, b1, b2, a1 and a2. `state` carries the last two inputs, high-passed
-    values and outputs from one call to the next.
+    Moving two samples at a time halves the cost of the transposition.
+    """
+    return signals.view(np.uint64).T.copy().view(np.float32)
+
+
+def at_rest(inputs: Signal) -> Signal:
+    """The state of `k_weight` after each of (n_lanes,) inputs has been held for ever."""
+    state = np.zeros((7, len(inputs)), np.float32)
+    state[:2] = inputs
+    return state
+
+
+@numba.njit(cache=True, fastmath={"contract"})
+def k_weight(lanes: Signal, coefficients: tuple[np.float32, ...], state: Signal) -> None:
+    """Run the K-weighting filter over signals that are `side_by_side`, updating `state`.
+
+    One recursive filter waits on its own last output, but many side by side fill the processor's
+    vector lanes. `coefficients` are the high-pass's a1 and a2, then the shelf's b0, b1, b2, a1
+    and a2. The rows of `state` are the last two inputs, high-passed values and outputs, and
+    last the sum of the squared outputs.
     """
     p1, p2, b0, b1, b2, a1, a2 = coefficients
-    x1, x2, h1, h2, y1, y2 = state[0], state[1], state[2], state[3], state[4], state[5]
-    for step in range(steps.shape[0]):
-        # Denormal numbers are slow, and in silence the state would decay into them.
-        h1 += 1e-30
-        total = 0.0
-        for i in range(steps.shape[1]):
-            x = np.float64(steps[step, i])
-            h = (x - x1) - (x1 - x2) - p2 * h2 - p1 * h1
-            y = b2 * h2 + b1 * h1 + b0 * h - a2 * y2 - a1 * y1
-            total += y * y
-            x1, x2, h1, h2, y1, y2 = x, x1, h, h1, y, y1
-        out[step] += weight * total / steps.shape[1]
-    state[0], state[1], state[2], state[3], state[4], state[5] = x1, x2, h1, h2, y1, y2
+    for i in range(len(lanes)):
+        pairs = lanes[i]
+        for j in range(state.shape[1]):
+            x1, x2, h1, h2 = state[0, j], state[1, j], state[2, j], state[3, j]
+            y1, y2, total = state[4, j], state[5, j], state[6, j]
+            for x in (pairs[2 * j], pairs[2 * j + 1]):
+                h = (x - x1) - (x1 - x2) - p2 * h2 - p1 * h1
+                y = b0 * h + b1 * h1 + b2 * h2 - a1 * y1 - a2 * y2
+                x1, x2, h1, h2, y1, y2, total = x, x1, h, h1, y, y1, total + y * y
+            state[0, j], state[1, j], state[2, j], state[3, j] = x1, x2, h1, h2
+            state[4, j], state[5, j], state[6, j] = y1, y2, total

@@ -26,7 +26,7 @@ MEL_CENTRES_HZ = _mel_edges_hz()[1:-1]
 
 @cache
 def mel_filters(rate: int, size: int) -> Signal:
-    """(size/2 + 1, N_MELS) triangles that sum to 1 in each bin, so bands keep a spectrum's total."""
+    """(size/2 + 1, N_MELS) triangles that sum to 1 in each bin, and so keep the total."""
     bins_hz, edges_hz = np.fft.rfftfreq(size, 1 / rate), _mel_edges_hz()
     triangles = [np.interp(bins_hz, edges_hz[i : i + 3], (0, 1, 0)) for i in range(N_MELS)]
     return np.stack(triangles, axis=1, dtype=np.float32)

@@ -62,7 +62,7 @@ class Source:
 
 @contextmanager
 def open_source(path: Path) -> Iterator[Source]:
-    """Open a file. If any read fails, leaving the block raises ReadError, whatever else happened."""
+    """Open a file. If a read fails, leaving the block raises ReadError, whatever else happened."""
     try:
         # Opening a named pipe would wait for ever.
         if not stat.S_ISREG((status := path.stat()).st_mode):

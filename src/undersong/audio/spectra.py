@@ -21,6 +21,8 @@ _LONG_SIZE = 4096  # 372 ms at 11.025 kHz, which separates semitones from 90 Hz 
 # Bands count as no weaker than 50 dB below a block's average. That hides what codecs discard,
 # and unlike a fixed floor it does not depend on the playback level.
 _RELATIVE_FLOOR = 10 ** (-50 / 20)
+# One sample in this many is ample for a correlation. It is prime, so as to miss no tone.
+_SPARSE = 307
 TINY = 1e-9
 """An amplitude far below any recording's noise, to keep silence out of logs and divisors."""
 
@@ -66,6 +68,8 @@ class Spectrometer:
         mono = np.matmul(_downmix_weights(block.samples), block.samples, out=self._full.advance())
         half = self._half.advance()
         halve(self._full.reaching_back(HALF_BAND_HISTORY), half)
+        # A constant offset would leak into the lowest bands, and hide zero crossings.
+        half -= half[: block.length // 2 + 1].mean()
         halve(self._half.reaching_back(HALF_BAND_HISTORY), self._quarter.advance())
 
         n_short, n_long = (block.length * fps // self._rate for fps in (SHORT_FPS, LONG_FPS))
@@ -85,7 +89,7 @@ class Spectrometer:
 
 
 def pool(frames: Signal, size: int) -> Signal:
-    """Average (n_frames, n_features) over runs of `size` frames, dropping an incomplete last run."""
+    """Average (n_frames, n_features) over runs of `size`, dropping an incomplete last run."""
     runs = frames[: len(frames) // size * size].reshape(-1, size, frames.shape[1])
     return np.full(size, 1 / size, np.float32) @ runs
 
@@ -131,7 +135,7 @@ def _sine(size: int) -> Signal:
 
 def _downmix_weights(samples: Signal) -> Signal:
     """Weights that average the channels, turning over any that would cancel the loudest."""
-    sparse = samples[:, ::101].copy()  # Ample for a correlation, and prime so as to miss no tone.
+    sparse = samples[:, ::_SPARSE].copy()
     products = sparse @ sparse.T
     loudest = products.diagonal().argmax()
     signs = np.where(products[loudest] < -0.5 * products[loudest, loudest], -1, 1)

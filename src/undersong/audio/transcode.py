@@ -3,7 +3,6 @@
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
 
 import av
 from av.container import InputContainer
@@ -22,19 +21,19 @@ def transcode(path: Path, target: Path) -> None:
     no partial copy.
     """
     try:
-        with open_container(path) as container, target.open("wb") as file:
-            _write_flac(container, file)
+        with open_container(path) as container:
+            _write_flac(container, target)
     except BaseException:
         if target.is_file():
             target.unlink()
         raise
 
 
-def _write_flac(container: InputContainer, file: BinaryIO) -> None:
+def _write_flac(container: InputContainer, target: Path) -> None:
     frames = decode(container, audio_packets(container))
     first = next(frames)
     rate = standard_rate(first.rate)
-    with av.open(file, "w", format="flac") as output:
+    with av.open(f"file:{target}", "w", format="flac") as output:
         stream = output.add_stream("flac", rate, _FLAC_OPTIONS, layout="stereo", format="s16")
         written = 0
         for frame in convert(

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from undersong.audio.blocks import BLOCK_S, Block
+from undersong.audio.blocks import Block, Signal
 from undersong.audio.families import LEVEL
-from undersong.audio.filters import add_k_weighted_power
+from undersong.audio.filters import at_rest, k_weight, side_by_side
 from undersong.domain.sound import Descriptor, Span
 
 Power = NDArray[np.float64]
@@ -25,6 +25,8 @@ _STANDARD_RATE = 48_000
 _SHELF_B = (1.53512485958697, -2.69169618940638, 1.19839281085285)
 _SHELF_A = (1.0, -1.69065929318241, 0.73248077421585)
 _HIGH_PASS_A = (1.0, -1.99004745483398, 0.99007225036621)
+# The high-pass, at 38 Hz, forgets its past within five time constants of 4 ms.
+_SETTLING_S = 0.02
 
 # EBU Tech 3342: the range is taken over blocks of 3 s.
 _SHORT_TERM_STEPS = 30
@@ -40,18 +42,18 @@ class LevelMeter:
 
     def __init__(self, first: Block) -> None:
         self._coefficients = _k_weighting(first.rate)
-        self._weights = [_CHANNEL_WEIGHTS.get(name, 1.0) for name in first.channels]
-        self._states = np.zeros((len(first.channels), 6))
-        self._states[:, :2] = first.samples[:, :1]  # A constant offset is not a click.
-        self._powers: list[Power] = [np.empty(0)]
+        self._weights = np.array([_CHANNEL_WEIGHTS.get(name, 1.0) for name in first.channels])
+        self._carried = at_rest(first.samples[:, 0])  # A constant offset is not a click.
+        self._powers: list[Power] = []
         self._peak = 0.0
 
     def hear(self, block: Block) -> None:
-        power = np.zeros(block.length * _STEPS_PER_S // block.rate)
-        for channel, state, weight in zip(block.samples, self._states, self._weights, strict=True):
-            steps = channel.reshape(BLOCK_S * _STEPS_PER_S, -1)[: len(power)]
-            add_k_weighted_power(steps, self._coefficients, state, weight, power)
-        self._powers.append(power)
+        step = block.rate // _STEPS_PER_S
+        lanes = side_by_side(block.samples.reshape(-1, step))  # Each step of each channel
+        state = self._starting_state(lanes)
+        k_weight(lanes, self._coefficients, state)
+        power = self._weights @ state[-1].reshape(len(self._weights), -1) / step
+        self._powers.append(power[: block.length // step])
         self._peak = max(self._peak, block.peak)
 
     def report(self, duration_s: float) -> Descriptor:
@@ -69,6 +71,17 @@ class LevelMeter:
             audible_s=_span(power > momentary.mean() * 10 ** (_AUDIBLE_LU / 10), duration_s),
         )
 
+    def _starting_state(self, lanes: Signal) -> Signal:
+        """The filter's state as each step begins, found from the end of the step before."""
+        ends = lanes[-round(_SETTLING_S * _STEPS_PER_S * len(lanes)) :]
+        state = at_rest(ends[0, ::2])
+        k_weight(ends, self._coefficients, state)
+        state[-1] = 0
+        by_channel = state.reshape(len(state), len(self._weights), -1)
+        shifted = np.dstack([self._carried, by_channel[:, :, :-1]])
+        self._carried = by_channel[:, :, -1]
+        return np.ascontiguousarray(shifted.reshape(state.shape))
+
 
 def _gated(power: Power, steps: int, gate_lu: float) -> Power:
     """The powers of those blocks of `steps` that pass the absolute gate, then the relative one."""
@@ -84,12 +97,12 @@ def _span(audible: NDArray[np.bool_], duration_s: float) -> Span:
     return first / _STEPS_PER_S, duration_s if audible[-1] else (last + 1) / _STEPS_PER_S
 
 
-def _k_weighting(rate: int) -> tuple[float, ...]:
-    """The standard's filters at another rate, in the order that `add_k_weighted_power` takes."""
+def _k_weighting(rate: int) -> tuple[np.float32, ...]:
+    """The standard's filters at another rate, in the order that `k_weight` takes."""
     high_pass, shelf_b, shelf_a = (_retune(p, rate) for p in (_HIGH_PASS_A, _SHELF_B, _SHELF_A))
     gain = _retune((1, -2, 1), rate)[0] / high_pass[0] / shelf_a[0]
     parts = high_pass[1:] / high_pass[0], shelf_b * gain, shelf_a[1:] / shelf_a[0]
-    return tuple(np.concatenate(parts).tolist())
+    return tuple(np.concatenate(parts, dtype=np.float32))
 
 
 def _retune(quadratic: tuple[float, float, float], rate: int) -> NDArray[np.float64]:
@@ -99,4 +112,4 @@ def _retune(quadratic: tuple[float, float, float], rate: int) -> NDArray[np.floa
     """
     c = (_STANDARD_RATE - rate) / (_STANDARD_RATE + rate)
     powers = np.array([(1, 2 * c, c * c), (c, 1 + c * c, c), (c * c, 2 * c, 1)])
-    return np.array(quadratic, np.float64) @ powers
+    return np.asarray(np.array(quadratic) @ powers)

@@ -23,9 +23,11 @@ _TEMPI_BPM = np.geomspace(50, 220, 741)  # Steps of 0.2%
 _BEATS = np.arange(1, 5)  # A beat recurs through a bar.
 # Listeners tap near 120 bpm, give or take most of an octave (Moelants 2002).
 _PREFERENCE = np.exp(-0.5 * (np.log2(_TEMPI_BPM / 120) / 0.8) ** 2)
-# Noise stays under this clarity, and held tones under this attack.
+# Noise stays under this clarity.
 _LEAST_CLARITY = 0.06
-_LEAST_ATTACK = 0.01
+# Held tones flicker in short frames as regularly as any beat, but in long frames they change
+# by less than this share. Clips of real music change by 0.2 or more.
+_LEAST_MOVEMENT = 0.15
 
 # Low bands are few, but carry the beat.
 _BAND_WEIGHTS = np.asarray(MEL_CENTRES_HZ**-0.5 / (MEL_CENTRES_HZ**-0.5).sum(), np.float32)
@@ -41,17 +43,19 @@ class Pulse(NamedTuple):
 
 
 class RhythmMeter:
-    """Keeps the onset strength of every short frame: the mean rise of the bands' logs."""
+    """Keeps every short frame's onset strength, which is the mean rise of the bands' logs."""
 
     def __init__(self) -> None:
         self._previous: Signal | None = None
-        self._onsets: list[Signal] = [np.empty(0, np.float32)]
+        self._onsets: list[Signal] = []
+        self._chroma: list[Signal] = []
 
     def hear(self, spectra: Spectra) -> None:
         bands = spectra.log_mel
         before = bands[:1] if self._previous is None else self._previous
         self._previous = bands[-1:]
         self._onsets.append(np.maximum(np.diff(bands, axis=0, prepend=before), 0) @ _BAND_WEIGHTS)
+        self._chroma.append(spectra.chroma)
 
     def report(self, choruses: Sequence[Span]) -> Descriptor:
         """A track with no chorus, or no beat in it, has its overall tempo as `chorus_bpm`."""
@@ -59,9 +63,8 @@ class RhythmMeter:
         if len(onsets) < _SHORTEST or not onsets.any():
             return RHYTHM.pack()
         spectrum = _modulation_spectrum([onsets])
-        attack = float(onsets.std())
         bpm, clarity = _pulse(spectrum)
-        if attack < _LEAST_ATTACK:
+        if _movement(np.concatenate(self._chroma)) < _LEAST_MOVEMENT:
             bpm = np.nan
         sung = [
             onsets[round(start * SHORT_FPS) : round(end * SHORT_FPS)] for start, end in choruses
@@ -71,9 +74,14 @@ class RhythmMeter:
             bpm=bpm,
             chorus_bpm=bpm if np.isnan(chorus_bpm) else chorus_bpm,
             clarity=clarity,
-            attack=attack,
+            attack=onsets.std(),
             modulation=_octave_shares(spectrum),
         )
+
+
+def _movement(chroma: Signal) -> float:
+    """How much (n_long, 12) chroma changes from frame to frame, as a share of itself."""
+    return float(np.abs(np.diff(chroma, axis=0)).sum() / (chroma.sum() + TINY))
 
 
 def _modulation_spectrum(passages: Sequence[Signal]) -> Signal:
@@ -98,8 +106,9 @@ def _pulse(spectrum: Signal) -> Pulse:
     correlation /= correlation[0] + TINY
     lags = np.outer(_BEATS, 60 * SHORT_FPS * _LAG_OVERSAMPLING / _TEMPI_BPM)
     at_beats = np.interp(lags, np.arange(len(correlation)), correlation).mean(axis=0)
+    at_beats -= at_beats.mean()  # A slow swell correlates at every lag.
     best = (at_beats * _PREFERENCE).argmax()
-    clarity = max(float(at_beats[best]), 0)
+    clarity = float(at_beats[best])
     return Pulse(float(_TEMPI_BPM[best]) if clarity >= _LEAST_CLARITY else np.nan, clarity)
 
 

@@ -68,6 +68,6 @@ def flux(shares: Signal) -> Signal:
 
 def zero_crossings_hz(hops: Signal) -> Signal:
     """Sign changes a second in each row of (n_frames, hop). A sine gives twice its frequency."""
-    negative = hops < 0
-    changes = (negative[:, 1:] != negative[:, :-1]).sum(axis=1, dtype=np.uint16)
-    return np.asarray(changes * np.float32(SHORT_FPS))
+    negative = hops.ravel() < 0
+    changes = np.diff(negative, prepend=negative[:1]).reshape(hops.shape)
+    return np.asarray(changes.sum(axis=1, dtype=np.uint16) * np.float32(SHORT_FPS))

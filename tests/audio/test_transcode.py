@@ -1,0 +1,51 @@
+import errno
+
+import av
+import numpy as np
+import pytest
+
+from undersong.audio.describe import describe
+from undersong.audio.synth import write
+from undersong.audio.traits import derive
+from undersong.audio.transcode import transcode
+
+
+@pytest.mark.parametrize(
+    ("channels", "rate", "new_rate"), [(1, 8000, 48_000), (2, 44_100, 44_100), (6, 192_000, 48_000)]
+)
+def test_the_copy_is_stereo_flac_on_the_same_timeline(as_wav, tmp_path, channels, rate, new_rate):
+    samples = np.zeros((channels, 3 * rate))
+    samples[:, 2 * rate] = 0.5
+    transcode(as_wav(samples, rate), copy := tmp_path / "copy.part")
+    with av.open(copy) as container:
+        stream = container.streams.audio[0]
+        assert container.duration == 3 * av.time_base  # Browsers seek by the stated length.
+        frames = list(container.decode(stream))
+        form = container.format.name, frames[0].layout.name, frames[0].rate
+        assert form == ("flac", "stereo", new_rate)
+        left = np.hstack([frame.to_ndarray()[0, ::2] for frame in frames])
+        assert left.argmax() == 2 * new_rate
+        container.seek(2 * av.time_base)
+        assert next(container.decode(stream)).time == pytest.approx(2, abs=0.11)  # One frame
+
+
+def test_a_file_that_changes_format_is_as_long_as_its_analysis_says(tmp_path, excerpt):
+    write(first := tmp_path / "a.mp3", excerpt, 44_100)
+    write(second := tmp_path / "b.mp3", excerpt[:1], 22_050)
+    first.write_bytes(first.read_bytes() + second.read_bytes())
+    transcode(first, copy := tmp_path / "copy.flac")
+    analysed, copied = (derive(describe(path).descriptors).duration_s for path in (first, copy))
+    assert copied == analysed
+
+
+def test_a_full_disk_is_an_os_error_and_leaves_no_copy(as_wav, excerpt, tmp_path):
+    resource = pytest.importorskip("resource", reason="needs a Unix limit on file sizes")
+    path, limits = as_wav(excerpt), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large") as caught:
+            transcode(path, copy := tmp_path / "copy.flac")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert caught.value.errno == errno.EFBIG
+    assert not copy.exists()
