@@ -30,7 +30,7 @@ def test_every_format_is_heard_alike_and_has_one_id(tmp_path, hear, excerpt, suf
     write(path := tmp_path / f"a{suffix}", excerpt, 44_100)
     description = describe(path)
     traits = derive(description.descriptors)
-    assert description.id == identify(path)
+    assert [description.id] == identify(path)
     assert traits.duration_s == pytest.approx(5, abs=0.05)  # Encoders pad to a whole frame.
     assert traits.loudness_lufs == pytest.approx(hear(excerpt).loudness_lufs, abs=0.5)
 

@@ -8,7 +8,7 @@ import pytest
 from undersong.audio.probe import Cover, cover, identify, probe
 from undersong.audio.synth import Piece, write
 from undersong.audio.synth.cover import paint
-from undersong.audio.tags import read_tags
+from undersong.audio.tags import gather, read_tags
 from undersong.domain.tags import Tags
 
 TAGS = Tags("雨の庭 🎧", "Søren", "<b>Album</b>", "Various", "Bach", "Jazz", 1999, 2, 3)
@@ -31,7 +31,7 @@ def png():
 
 
 def marks(path):
-    return identify(path), probe(path).opening
+    return *identify(path), probe(path).opening
 
 
 @pytest.mark.parametrize("suffix", [".mp3", ".flac", ".ogg", ".opus", ".m4a", ".wv", ".wma"])
@@ -63,7 +63,7 @@ def test_a_different_ending_changes_the_id_but_not_the_opening(as_wav, excerpt):
 
 def test_the_recipe_for_ids_never_changes(as_wav):
     # xxh3-128 of (xxh3-128 of the 1,000 floats, then 0 and infinity as doubles)
-    assert identify(as_wav(np.arange(1000)[None] / 1024)) == "7ab405868fdaf68b2cb6733c82f6491c"
+    assert identify(as_wav(np.arange(1000)[None] / 1024)) == ["7ab405868fdaf68b2cb6733c82f6491c"]
 
 
 def test_id3v1_is_read_as_latin_1(tmp_path, excerpt):
@@ -83,7 +83,7 @@ def test_id3v1_is_read_as_latin_1(tmp_path, excerpt):
     ],
 )
 def test_tags_are_understood_however_they_are_written(metadata, tags):
-    assert read_tags(metadata) == tags
+    assert read_tags(gather(metadata)) == tags
 
 
 @pytest.mark.parametrize("suffix", [".mp3", ".flac", ".m4a"])

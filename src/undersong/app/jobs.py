@@ -35,7 +35,7 @@ def read_label(path: Path) -> Label:
 def identify(path: Path) -> Identity:
     from undersong.audio.probe import identify
 
-    return Identity(identify(path))
+    return Identity(identify(path)[0])
 
 
 def analyse(path: Path) -> Analysis:

@@ -1,6 +1,6 @@
 """The one streaming pass: a file is decoded once, and every descriptor family listens."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -8,17 +8,20 @@ from pathlib import Path
 from undersong.audio.blocks import Block, blocks
 from undersong.audio.container import audio_packets, open_container
 from undersong.audio.decode import decode
-from undersong.audio.families import LENGTH
+from undersong.audio.families import ENCODING, LENGTH
 from undersong.audio.identity import Identity
+from undersong.audio.meters.fingerprint import FingerprintMeter
 from undersong.audio.meters.harmony import HarmonyMeter
 from undersong.audio.meters.level import LevelMeter
 from undersong.audio.meters.rhythm import RhythmMeter
 from undersong.audio.meters.structure import StructureMeter
+from undersong.audio.meters.texture import TextureMeter
 from undersong.audio.meters.timbre import TimbreMeter
+from undersong.audio.spans import split
 from undersong.audio.spectra import Spectrometer
 from undersong.audio.traits import LONGEST_S
 from undersong.domain.errors import BadAudioError
-from undersong.domain.sound import Descriptor
+from undersong.domain.sound import WHOLE_FILE, Descriptor, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +37,22 @@ def describe(path: Path) -> Description:
 
     Raises BadAudioError if it holds no usable audio, and ReadError if any of it cannot be read.
     """
+    return describe_spans(path, [WHOLE_FILE])[0]
+
+
+def describe_spans(path: Path, spans: Sequence[Span]) -> list[Description]:
+    """`describe` each span that the audio reaches, in one pass. The last runs to infinity."""
     identity = Identity()
     with open_container(path) as container:
-        descriptors = _measure(blocks(decode(container, identity.watch(audio_packets(container)))))
-    return Description(identity.track_id(), descriptors)
+        frames = decode(container, identity.watch(audio_packets(container)))
+        measured = [_measure(blocks(part)) for part in split(frames, spans)]
+        lossless = container.streams.audio[0].codec_context.codec.lossless
+    duration_s = spans[0][0] + sum(LENGTH.unpack(found)["duration_s"] for found in measured)
+    encoding = ENCODING.pack(kbit_s=identity.size * 8 / 1000 / duration_s, lossless=lossless)
+    return [
+        Description(identity.track_id(span), (*found, encoding))
+        for span, found in zip(spans, measured, strict=False)
+    ]
 
 
 def _measure(track: Iterator[Block]) -> tuple[Descriptor, ...]:
@@ -45,14 +60,14 @@ def _measure(track: Iterator[Block]) -> tuple[Descriptor, ...]:
         raise BadAudioError("the file holds no audio")
     level, spectrometer = LevelMeter(first), Spectrometer(first.rate)
     timbre, rhythm, harmony = TimbreMeter(), RhythmMeter(), HarmonyMeter()
-    structure = StructureMeter()
+    structure, texture, fingerprint = StructureMeter(), TextureMeter(), FingerprintMeter()
     n_samples = 0
     for block in chain([first], track):
         level.hear(block)
         # What is longer is set aside, and its first hour describes it in bounded memory.
         if n_samples < LONGEST_S * block.rate:
             spectra = spectrometer.analyse(block)
-            for meter in (timbre, rhythm, harmony, structure):
+            for meter in (timbre, rhythm, harmony, structure, texture, fingerprint):
                 meter.hear(spectra)
         n_samples += block.length
 
@@ -65,4 +80,6 @@ def _measure(track: Iterator[Block]) -> tuple[Descriptor, ...]:
         rhythm.report(choruses),
         harmony.report(),
         structure.report(choruses),
+        texture.report(),
+        fingerprint.report(),
     )

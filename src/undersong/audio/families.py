@@ -1,56 +1,22 @@
-"""The descriptor families, and how each is stored.
-
-A family's data is one little-endian NumPy record, in which NaN means unknown. Raise a family's
-version whenever its fields or the way they are measured change: libraries then measure it again.
-"""
-
-from collections.abc import Iterable
-from dataclasses import dataclass
+"""The descriptor families."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from undersong.domain.sound import Descriptor
+from undersong.audio.family import Family, floats
+from undersong.audio.fingerprint import FINGERPRINT
+from undersong.audio.texture import TEXTURE
 
 MAX_CHORUSES = 16
 """More than a song has, even counting a last chorus sung over and over."""
 
-
-@dataclass(frozen=True, slots=True)
-class Family:
-    """Measurements that are made, stored and versioned together."""
-
-    name: str
-    version: int
-    layout: np.dtype[np.void]
-
-    def pack(self, **fields: ArrayLike) -> Descriptor:
-        """A descriptor with these fields, and the others unknown."""
-        record = np.full((), np.nan, self.layout)
-        for name, value in fields.items():
-            record[name] = value
-        return Descriptor(self.name, self.version, record.tobytes())
-
-    def unpack(self, descriptors: Iterable[Descriptor]) -> np.void:
-        """This family's record among a track's. It is all unknown if missing or out of date."""
-        wanted = self.name, self.version, self.layout.itemsize
-        found = (d for d in descriptors if (d.family, d.version, len(d.data)) == wanted)
-        record: np.void = np.frombuffer((next(found, None) or self.pack()).data, self.layout)[0]
-        return record
-
-
-def _floats(**shapes: tuple[int, ...]) -> np.dtype[np.void]:
-    return np.dtype([(name, "<f4", shape) for name, shape in shapes.items()])
-
-
-# The duration has a family to itself, so that it stays known while any other is out of date.
+# These never change, so that they stay known while any other family is out of date.
 LENGTH = Family("length", 1, np.dtype([("duration_s", "<f8")]))
-LEVEL = Family("level", 1, _floats(loudness_lufs=(), range_lu=(), peak=(), audible_s=(2,)))
-TIMBRE = Family("timbre", 1, _floats(means=(17,), variances=(17,)))
-RHYTHM = Family("rhythm", 1, _floats(bpm=(), chorus_bpm=(), clarity=(), attack=(), modulation=(6,)))
-HARMONY = Family("harmony", 1, _floats(profile=(12,), intervals=(6,), change=()))
-STRUCTURE = Family("structure", 1, _floats(choruses_s=(MAX_CHORUSES, 2)))
+ENCODING = Family("encoding", 1, floats(kbit_s=(), lossless=()))
+LEVEL = Family("level", 1, floats(loudness_lufs=(), range_lu=(), peak=(), audible_s=(2,)))
+TIMBRE = Family("timbre", 1, floats(means=(17,), variances=(17,)))
+RHYTHM = Family("rhythm", 1, floats(bpm=(), chorus_bpm=(), clarity=(), attack=(), modulation=(6,)))
+HARMONY = Family("harmony", 1, floats(profile=(12,), intervals=(6,), change=()))
+STRUCTURE = Family("structure", 1, floats(choruses_s=(MAX_CHORUSES, 2)))
 
-VERSIONS: dict[str, int] = {
-    family.name: family.version for family in (LENGTH, LEVEL, TIMBRE, RHYTHM, HARMONY, STRUCTURE)
-}
+_ALL = LENGTH, ENCODING, LEVEL, TIMBRE, TEXTURE, RHYTHM, HARMONY, STRUCTURE, FINGERPRINT
+VERSIONS: dict[str, int] = {family.name: family.version for family in _ALL}

@@ -14,7 +14,8 @@ import xxhash
 from undersong.audio.artwork import Cover, covers_in, embedded_covers
 from undersong.audio.container import Packet, audio_packets, open_container
 from undersong.audio.identity import Identity
-from undersong.audio.tags import read_tags
+from undersong.audio.tags import gather, read_tags, says_spoken
+from undersong.domain.sound import WHOLE_FILE, Span
 from undersong.domain.tags import Tags
 
 __all__ = ["Cover", "Probe", "cover", "identify", "probe"]
@@ -30,22 +31,27 @@ class Probe:
     tags: Tags
     opening: str
     """A hash of the first audio packets. Files that share it may be one track, or may not."""
+    spoken: bool
+    """Whether the file says that it is a podcast or an audiobook."""
+    cue_sheet: str | None
 
 
 def probe(path: Path) -> Probe:
     """Read a file's tags and the start of its audio."""
     with open_container(path, for_tags=True) as container:
         # Ogg keeps tags on the stream. Elsewhere a stream's title is a label such as "Stereo".
-        tags = read_tags(container.metadata, container.streams.audio[0].metadata)
-        return Probe(tags, _opening(audio_packets(container)))
+        values = gather(container.metadata, container.streams.audio[0].metadata)
+        opening = _opening(audio_packets(container))
+    spoken = says_spoken(values) or path.suffix.lower() == ".m4b"
+    return Probe(read_tags(values), opening, spoken, values.get("cuesheet"))
 
 
-def identify(path: Path) -> str:
-    """The track's id, as `describe` gives it. This reads the whole file."""
+def identify(path: Path, spans: Iterable[Span] = (WHOLE_FILE,)) -> list[str]:
+    """Each span's track id, as `describe` gives it. This reads the whole file."""
     identity = Identity()
     with open_container(path) as container:
         deque(identity.watch(audio_packets(container)), maxlen=0)
-    return identity.track_id()
+    return [identity.track_id(span) for span in spans]
 
 
 def cover(path: Path) -> Cover | None:

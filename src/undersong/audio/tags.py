@@ -8,16 +8,37 @@ from undersong.domain.tags import Tags
 # Longer runs of digits are barcodes and the like, not a track's or a disc's number.
 _COUNT = re.compile(r"^[A-Z]?(\d{1,4})(?!\d)", re.ASCII)
 _YEAR = re.compile(r"(?<!\d)([12]\d{3})", re.ASCII)
+_SPOKEN_GENRE = re.compile(
+    r"podcast|audio[ -]?(book|libro|livro|drama)|h(ö|oe?)r(buch|spiel)|livre audio|luisterboek"
+    r"|ljudbok|аудиокниг|подкаст|books & spoken|^(speech|spoken( word)?)$",
+    re.IGNORECASE,
+)
+# MP4's `stik` for an audiobook and for a podcast.
+_SPOKEN_MEDIA_TYPES = ("2", "21")
 
 
-def read_tags(*layers: Mapping[str, str]) -> Tags:
-    """Read tags from metadata dictionaries, of which the first to have a value wins."""
-    values = {
+def gather(*layers: Mapping[str, str]) -> dict[str, str]:
+    """Join metadata dictionaries under plain keys. The first to have a value wins."""
+    return {
         re.sub(r"[ _]", "", key.lower()): text
         for layer in reversed(layers)
         for key, value in layer.items()
         if (text := _repair(value).strip())
     }
+
+
+def says_spoken(values: Mapping[str, str]) -> bool:
+    """Whether gathered metadata is that of a podcast or an audiobook."""
+    return (
+        bool(_SPOKEN_GENRE.search(values.get("genre", "")))
+        or values.get("mediatype") in _SPOKEN_MEDIA_TYPES
+        or values.get("podcast", "0") != "0"
+        or "tgid" in values  # The episode's id, which iTunes writes into a podcast's ID3 tag.
+    )
+
+
+def read_tags(values: Mapping[str, str]) -> Tags:
+    """The tags in gathered metadata."""
 
     def text_of(*keys: str) -> str | None:
         return next((values[key] for key in keys if key in values), None)

@@ -1,7 +1,9 @@
 """A copy of a track that any browser can play and seek in."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import av
@@ -9,28 +11,46 @@ from av.container import InputContainer
 
 from undersong.audio.container import audio_packets, open_container
 from undersong.audio.decode import convert, decode, standard_rate
+from undersong.audio.spans import split
+from undersong.domain.errors import BadAudioError
+from undersong.domain.sound import WHOLE_FILE, Span
 
+# A lossy decoder needs some packets before its output is right.
+_RUN_UP_S = 2.0
 # A listener is waiting, so take the fastest level. Its own frames would be a quarter this long.
 _FLAC_OPTIONS = {"compression_level": "0", "frame_size": "4608"}
 
 
-def transcode(path: Path, target: Path) -> None:
-    """Write `path` to `target` as 16-bit stereo FLAC at 44.1 or 48 kHz.
+def transcode(path: Path, target: Path, span: Span = WHOLE_FILE) -> None:
+    """Write a span of `path` to `target` as 16-bit stereo FLAC at 44.1 or 48 kHz.
 
     Raises BadAudioError or ReadError for `path`, and OSError for `target`. A failure leaves
     no partial copy.
     """
     try:
         with open_container(path) as container:
-            _write_flac(container, target)
+            _write_flac(_frames_in(container, span), target)
     except BaseException:
         if target.is_file():
             target.unlink()
         raise
 
 
-def _write_flac(container: InputContainer, target: Path) -> None:
-    frames = decode(container, audio_packets(container))
+def _frames_in(container: InputContainer, span: Span) -> Iterator[av.AudioFrame]:
+    stream, packets, from_s = container.streams.audio[0], audio_packets(container), 0.0
+    if span[0] > _RUN_UP_S and (tick := stream.time_base):
+        zero = stream.start_time or 0
+        with suppress(av.FFmpegError):  # Then it is decoded from the start, which is only slower.
+            container.seek(zero + int((span[0] - _RUN_UP_S) / tick), stream=stream)
+        for packet in islice(packets, 1):
+            from_s = max(float(((packet.pts or 0) - zero) * tick), 0.0)
+            packets = chain([packet], packets)
+    for frames in split(decode(container, packets), [span], from_s=from_s):
+        return frames
+    raise BadAudioError("the file ends before this track starts")
+
+
+def _write_flac(frames: Iterator[av.AudioFrame], target: Path) -> None:
     first = next(frames)
     rate = standard_rate(first.rate)
     with av.open(f"file:{target}", "w", format="flac") as output:

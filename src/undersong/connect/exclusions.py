@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
+from undersong.connect.text import BadTextError, read_lines
 from undersong.domain.errors import UndersongError
 
 IGNORE_FILE = ".undersongignore"
@@ -42,16 +43,11 @@ def rules(patterns: Iterable[str], folder: PurePath) -> list[Rule]:
 
 def read_ignore_file(folder: Path) -> list[Rule]:
     """The rules of the folder's ignore file. One that is empty excludes all that is there."""
-    import charset_normalizer
-
     path = folder / IGNORE_FILE
-    with path.open("rb") as file:
-        content = file.read(_LARGEST_FILE + 1)
-    if len(content) > _LARGEST_FILE:
-        raise UndersongError(f"{path} is larger than {_LARGEST_FILE:,} bytes; shorten it.")
-    if (text := charset_normalizer.from_bytes(content).best()) is None:
-        raise UndersongError(f"{path} is not text; save it again as plain text.")
-    lines = [line.strip() for line in str(text).splitlines() if line.strip()]
+    try:
+        lines = list(filter(None, read_lines(path, largest=_LARGEST_FILE)))
+    except BadTextError as error:
+        raise UndersongError(f"{path} cannot be used ({error}); mend it or remove it.") from error
     return rules([line for line in lines or ["*"] if not line.startswith("#")], folder)
 
 

@@ -1,9 +1,12 @@
 """What is measured in a track's audio, and what is derived from that."""
 
 from dataclasses import dataclass
+from math import inf
 
 Span = tuple[float, float]
 """A start and an end, in seconds."""
+
+WHOLE_FILE: Span = (0.0, inf)
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +18,7 @@ class Descriptor:
     data: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Traits:
     """What Undersong shows and chooses by. Derived from descriptors, with no decoding."""
 
@@ -25,8 +28,22 @@ class Traits:
     loudness_lufs: float | None
     peak: float
     """The largest sample, where full scale is 1."""
+    surge_lu: float | None = None
+    """The largest sudden rise in loudness, which is what startles."""
+    fidelity: float = 0.0
+    """Higher for the better of two encodings of one recording."""
     bpm: float | None
+    key: str | None = None
+    """As in "F# minor"."""
     choruses: tuple[Span, ...]
+    valence: float | None = None
+    """From -1 to 1, as is arousal. The next five are from 0 to 1."""
+    arousal: float | None = None
+    energy: float | None = None
+    danceability: float | None = None
+    acousticness: float | None = None
+    instrumentalness: float | None = None
+    speechiness: float | None = None
     timbre: tuple[float, ...]
     """The three principal components of the focus paper's 35 features."""
     embedding: tuple[float, ...]

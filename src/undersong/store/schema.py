@@ -48,8 +48,13 @@ _LIBRARY = Migration(
             audible TEXT NOT NULL,
             loudness_lufs REAL,
             peak REAL NOT NULL,
+            surge_lu REAL,
+            fidelity REAL NOT NULL,
             bpm REAL,
+            key TEXT,
             choruses TEXT NOT NULL,
+            valence REAL, arousal REAL, energy REAL, danceability REAL,
+            acousticness REAL, instrumentalness REAL, speechiness REAL,
             timbre BLOB NOT NULL,
             embedding BLOB NOT NULL,
             set_aside TEXT
