@@ -19,7 +19,8 @@ TRACK = Track(path="/a.flac", status=Status.PLAYABLE, title="A", artist="B", aud
 class Player:
     """Drives the machine as the app does, with tracks "1", "2", ... that are cut at 50 s."""
 
-    def __init__(self):
+    def __init__(self, *requests):
+        self.requests = requests
         self.state = State(name="s", situation=Situation(focus=True))
         self.listens, self.effects, self.chosen = [], [], 0
         self.send(e.OutputClaimed("tab"))
@@ -28,6 +29,8 @@ class Player:
         self.state, effects = advance(self.state, event, NOON)
         self.effects += effects
         self.listens += [x.listen for x in effects if isinstance(x, e.Record)]
+        if any(isinstance(effect, e.Consult) for effect in effects):
+            self.send(e.Requested(self.requests))
         if e.Refill() in effects:
             self.chosen += 1
             self.send(e.Filled(Entry(track_id=str(self.chosen), track=TRACK, cut_s=50)))
@@ -108,7 +111,7 @@ def test_previous_restarts_a_track_and_then_goes_back_to_the_last_one_whole():
 def test_the_whole_switch_moves_the_end_and_is_remembered():
     player = Player().hear(10).send(e.WholeSet(True))
     assert player.end_s == 199
-    assert e.RememberWhole(True) in player.effects
+    assert e.Remember("pinned_whole", True) in player.effects
     assert player.send(e.WholeSet(False)).end_s == 50
 
 

@@ -1,6 +1,7 @@
 from dataclasses import fields, replace
 from datetime import timedelta, timezone
 
+import numpy as np
 import pytest
 
 from tests.build import NOON, listen
@@ -12,7 +13,13 @@ from undersong.store.database import Database
 
 LISTENS = [
     listen(1, Outcome.KEPT, concentration=Concentration.HIGH, title="'); DROP TABLE events; --"),
-    listen(1, kept=True, situation=Situation(focus=True, like=Reference("2", "caf\udce9"))),
+    listen(
+        1,
+        kept=True,
+        rating=4,
+        unattended=True,
+        situation=Situation(focus=True, like=Reference("2", "caf\udce9")),
+    ),
     # The clock went back, and the journal's order does not.
     replace(
         listen(2, Outcome.SKIPPED),
@@ -41,7 +48,7 @@ def test_listens_come_back_as_they_were_with_their_local_time(db):
 def test_columns_from_the_store_equal_those_from_the_listens(db):
     stored, direct = journal.history(db, "ann"), History.of(LISTENS)
     for field in fields(History):
-        assert getattr(stored, field.name).tolist() == getattr(direct, field.name).tolist()
+        np.testing.assert_array_equal(getattr(stored, field.name), getattr(direct, field.name))
 
 
 def test_profiles_are_apart_and_the_latest_setting_holds(db):

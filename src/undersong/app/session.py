@@ -3,7 +3,7 @@
 import secrets
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 from sqlite3 import Connection
@@ -12,6 +12,7 @@ import numpy as np
 
 from undersong.app import shelf
 from undersong.domain.errors import UndersongError
+from undersong.domain.guide import Guide
 from undersong.domain.listen import Listen
 from undersong.domain.situation import DEFAULT_SITUATION, Situation
 from undersong.guides import guides_for
@@ -54,21 +55,23 @@ class Session:
         *,
         clock: Clock = local_time,
         seed: int | None = None,
+        guides: Callable[[Situation], Sequence[Guide]] = guides_for,
     ) -> None:
         self.within = within
         self.trouble: str | None = None
         """Why the journal is behind, while it is."""
         self._database, self._profile, self._clock = database, profile, clock
+        self._guides = guides
         self._rng = np.random.default_rng(seed)
         self._lock, self._refitting = threading.RLock(), threading.Lock()
-        self._unsaved: list[tuple[datetime, e.Record | e.RememberWhole]] = []
+        self._unsaved: list[tuple[datetime, e.Record | e.Remember]] = []
         self._since_fit: list[Listen] = []
         self._unplayable: set[str] = set()
         with database.read() as db:
             self.state = State(
                 name=secrets.token_hex(4),
                 situation=situation or usual_situation(db, profile, clock()),
-                whole=journal.settings(db, profile).get("whole", False),
+                **journal.settings(db, profile),
             )
         self.refit()
 
@@ -107,7 +110,7 @@ class Session:
     def _refit(self, situation: Situation | None, within: tuple[Path, ...] | None) -> None:
         with self._refitting:
             within = self.within if within is None else within
-            guides = guides_for(situation or self.state.situation)
+            guides = self._guides(situation or self.state.situation)
             catalog = shelf.load_catalog(self._database, within)
             with self._database.read() as db:
                 with self._lock:
@@ -146,8 +149,10 @@ class Session:
                         self._unsaved.append((at, effect))
                         self._since_fit.append(listen)
                         self._mix.observe(listen)
-                    case e.RememberWhole():
+                    case e.Remember():
                         self._unsaved.append((at, effect))
+                    case e.Consult(track):
+                        events.append(e.Requested(self._mix.requests(track, state.moment(at))))
                     case e.PassOver(track):
                         self._unplayable.add(track)
                     case e.Refill() if entry := self._choose(state, at):
@@ -172,5 +177,5 @@ class Session:
                 if isinstance(effect, e.Record):
                     journal.add_listen(db, self._profile, effect.listen)
                 else:
-                    journal.add_setting(db, self._profile, at, "whole", effect.on)
+                    journal.add_setting(db, self._profile, at, effect.name, effect.value)
         self._unsaved, self.trouble = [], None

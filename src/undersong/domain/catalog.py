@@ -18,16 +18,22 @@ class Catalog:
     """An immutable snapshot. Rows change between snapshots, so models key on ids."""
 
     ids: tuple[str, ...]
+    """One row a recording, named by its best copy."""
     row_of: Mapping[str, int]
+    """For every copy."""
     playable: Mask
     """Whether a mix may choose the track. The others can still be learnt from and referred to."""
     artist: Rows
     """Equal for the tracks of one artist. A track that names none has a number to itself."""
     album: Rows
+    genre: Rows
     audible: Column
     """(n, 2): where the sound starts and ends, in seconds."""
     first_chorus_end_s: Column
     """NaN for a piece with no chorus."""
+    speechiness: Column
+    """NaN where unknown, as for `surge_lu`."""
+    surge_lu: Column
     timbre: Column
     """(n, 3)."""
     embedding: Column

@@ -13,6 +13,22 @@ SCORE_LIMIT = 4.0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Work:
+    """The present stretch of work, in seconds of music heard, which no clock change can upset."""
+
+    worked_s: float = 0.0
+    """Since the last break."""
+    low_s: float = 0.0
+    """For how long concentration has stayed low."""
+    offered_at_s: float | None = None
+    """`worked_s` when a break was last offered."""
+    timer_s: float | None = None
+    """After how much work the listener wants a break to be offered."""
+    break_s: float | None = None
+    """How long the present break has lasted, or None at work."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Moment:
     """The circumstances in which a track is chosen."""
 
@@ -22,6 +38,7 @@ class Moment:
     skipped: frozenset[str] = frozenset()
     """Those of `recent` that the listener skipped."""
     concentration: Concentration | None = None
+    work: Work = Work()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +48,22 @@ class EndEarly:
     at_s: float
 
 
-Request = EndEarly
+@dataclass(frozen=True, slots=True)
+class PlayWhole:
+    """There is no need to end tracks early for now. The listener may still want that."""
+
+
+@dataclass(frozen=True, slots=True)
+class AskRating:
+    """When the track ends, ask how much the listener liked it and how well they concentrated."""
+
+
+@dataclass(frozen=True, slots=True)
+class OfferBreak:
+    reason: str
+
+
+Request = EndEarly | PlayWhole | AskRating | OfferBreak
 
 
 class Guide(Protocol):

@@ -2,12 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from undersong.domain.listen import Listen
+
+FACTS: dict[str, type] = {
+    "outcome": object,
+    "heard_s": float,
+    "left_s": float,
+    "abridged": bool,
+    "kept": bool,
+    "unattended": bool,
+    "rating": float,
+    "situation.focus": bool,
+    "concentration": object,
+}
+"""Where each column after `track` and `at` is found in a `Listen`, and its type."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -20,7 +34,12 @@ class History:
     outcome: NDArray[np.object_]
     heard_s: NDArray[np.float64]
     left_s: NDArray[np.float64]
+    abridged: NDArray[np.bool_]
     kept: NDArray[np.bool_]
+    unattended: NDArray[np.bool_]
+    rating: NDArray[np.float64]
+    """NaN where there is none."""
+    in_focus: NDArray[np.bool_]
     concentration: NDArray[np.object_]
 
     def __len__(self) -> int:
@@ -29,23 +48,11 @@ class History:
     @classmethod
     def from_rows(cls, rows: Sequence[tuple[Any, ...]]) -> Self:
         """From tuples in the order of the fields."""
-        table = np.array(rows, dtype=object).reshape(-1, 7)
-        track, at, outcome, heard_s, left_s, kept, concentration = table.T
-        return cls(
-            track.copy(),
-            at.astype(float),
-            outcome.copy(),
-            heard_s.astype(float),
-            left_s.astype(float),
-            kept.astype(bool),
-            concentration.copy(),
-        )
+        kinds = object, float, *FACTS.values()
+        table = np.array(rows, dtype=object).reshape(-1, len(kinds))
+        return cls(*(column.astype(kind) for column, kind in zip(table.T, kinds, strict=True)))
 
     @classmethod
     def of(cls, listens: Iterable[Listen]) -> Self:
-        return cls.from_rows(
-            [
-                (x.track, x.at.timestamp(), x.outcome, x.heard_s, x.left_s, x.kept, x.concentration)
-                for x in listens
-            ]
-        )
+        facts = attrgetter(*FACTS)
+        return cls.from_rows([(x.track, x.at.timestamp(), *facts(x)) for x in listens])

@@ -15,6 +15,8 @@ class Outcome(StrEnum):
     """It played to its planned end, abridged or whole."""
     INTERRUPTED = "interrupted"
     """It stopped for a reason that says nothing about it, such as the player closing."""
+    RATED = "rated"
+    """After its ending, the listener said how much they like it."""
 
 
 class Concentration(StrEnum):
@@ -29,11 +31,13 @@ class Chooser(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Listen:
-    """One press on a playing track, or its ending."""
+    """One press on a playing track, its ending, or a rating of it."""
 
     track: str
     artist: str | None = None
     title: str | None = None
+    entry: str | None = None
+    """Shared by the listens of one playing."""
     at: datetime
     """With the listener's offset from UTC."""
     outcome: Outcome
@@ -43,6 +47,10 @@ class Listen:
     abridged: bool = False
     kept: bool = False
     """Whether Keep listening had been pressed earlier in this playing."""
+    unattended: bool = False
+    """Whether it played mostly to an empty room."""
+    rating: int | None = None
+    """From 1, dislike very much, to 5, like very much."""
     chosen_by: Chooser = Chooser.MIX
     situation: Situation = Situation()  # noqa: RUF009  # frozen, so safe to share
     concentration: Concentration | None = None

@@ -1,7 +1,20 @@
 """What the music is for."""
 
 from dataclasses import asdict, dataclass
+from enum import StrEnum
 from typing import Any, Self
+
+
+class System(StrEnum):
+    """A way of choosing tracks in focus: ours, or one of the paper's (its section 6.1)."""
+
+    DEFAULT = "default"
+    FMR_1 = "fmr-1"
+    FMR_2 = "fmr-2"
+    FMR_3 = "fmr-3"
+    """Favourites first, for when work is over."""
+    CALIBRATION = "calibration"
+    """The labelling session of section 5.1.2: any track, and two questions after each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +30,7 @@ class Situation:
     """Any combination of things that the music should suit. Each part has its guide."""
 
     focus: bool = False
+    system: System = System.DEFAULT
     like: Reference | None = None
 
     def __bool__(self) -> bool:
@@ -28,7 +42,11 @@ class Situation:
     @classmethod
     def from_json(cls, parts: dict[str, Any]) -> Self:
         like = parts.get("like")
-        return cls(focus=parts.get("focus", False), like=Reference(**like) if like else None)
+        return cls(
+            focus=parts.get("focus", False),
+            system=System(parts.get("system", System.DEFAULT)),
+            like=Reference(**like) if like else None,
+        )
 
 
 DEFAULT_SITUATION = Situation(focus=True)

@@ -67,8 +67,14 @@ class Mix:
         return Choice(
             track,
             tuple(guide.explain(track, catalog, moment) for guide in self._guides),
-            tuple(r for guide in self._guides for r in guide.requests(track, catalog, moment)),
+            self.requests(track, moment),
         )
+
+    def requests(self, track: str, moment: Moment) -> tuple[Request, ...]:
+        """What the guides ask for while this track plays."""
+        if track not in self.catalog.row_of:
+            return ()
+        return tuple(r for g in self._guides for r in g.requests(track, self.catalog, moment))
 
     def sequence(self, moment: Moment, rng: np.random.Generator) -> Iterator[Choice]:
         """Track after track with no feedback between them, until each has come once."""

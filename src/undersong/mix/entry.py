@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from undersong.domain.guide import EndEarly
 from undersong.domain.listen import Chooser
 from undersong.domain.track import Track
 from undersong.mix.choice import Choice
@@ -30,7 +31,10 @@ class Entry:
 
     @classmethod
     def of(cls, choice: Choice, track: Track) -> "Entry":
-        cut_s = min((request.at_s for request in choice.requests), default=None)
+        cut_s = min(
+            (request.at_s for request in choice.requests if isinstance(request, EndEarly)),
+            default=None,
+        )
         return cls(track_id=choice.track, track=track, why=choice.why, cut_s=cut_s)
 
     @property

@@ -1,10 +1,14 @@
 """What can happen to a session, and what a session asks to have done."""
 
 from dataclasses import dataclass
+from typing import Literal
 
+from undersong.domain.guide import Request
 from undersong.domain.listen import Concentration, Listen
 from undersong.domain.situation import Situation
 from undersong.mix.entry import Entry
+
+Scale = Literal[1, 2, 3, 4, 5]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +48,52 @@ class ConcentrationSet:
 
 
 @dataclass(frozen=True, slots=True)
-class WholeSet:
+class Sensed:
+    """What sensing makes of the last minutes."""
+
+    level: Concentration | None
+    away: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Doubted:
+    """Sensing is unsure of this entry, which has just ended, and would like to ask."""
+
+    entry: str
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """The answer to the question about this entry. With neither scale, it is a dismissal."""
+
+    entry: str
+    concentration: Scale | None = None
+    preference: Scale | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class BreakSet:
+    """A break is taken, or else ended or declined."""
+
     on: bool
+
+
+@dataclass(frozen=True, slots=True)
+class TimerSet:
+    minutes: Literal[25, 50, 90] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Requested:
+    """The answer to `Consult`."""
+
+    requests: tuple[Request, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class WholeSet:
+    on: bool | None
+    """None leaves it to the guides."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,9 +162,10 @@ class Closed:
 
 Press = Skipped | Kept | WentBack | Sought
 Report = Progressed | Ended | Failed
-Setting = Paused | Resumed | ConcentrationSet | WholeSet | OutputClaimed | OutputLeft
+Setting = Paused | Resumed | WholeSet | OutputClaimed | OutputLeft
+Attention = ConcentrationSet | Sensed | Doubted | Answered | BreakSet | TimerSet | Requested
 Replan = Filled | Withdrawn | Redirected | Closed
-Event = Press | Report | Setting | Replan
+Event = Press | Report | Setting | Attention | Replan
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,8 +176,33 @@ class Record:
 
 
 @dataclass(frozen=True, slots=True)
-class RememberWhole:
-    on: bool
+class Remember:
+    """Journal this value of a field of `State`, for later sessions to start with."""
+
+    name: str
+    value: bool | int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Teach:
+    """Tell sensing how well the listener concentrated during this entry."""
+
+    entry: str
+    level: int
+
+
+@dataclass(frozen=True, slots=True)
+class Correct:
+    """Tell sensing how well the listener is concentrating now."""
+
+    level: Concentration
+
+
+@dataclass(frozen=True, slots=True)
+class Consult:
+    """A track has begun: answer with the guides' requests, as `Requested`."""
+
+    track: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,4 +217,4 @@ class Refill:
     """Choose a track, and answer with `Filled` if there is one."""
 
 
-Effect = Record | RememberWhole | PassOver | Refill
+Effect = Record | Remember | Teach | Correct | Consult | PassOver | Refill

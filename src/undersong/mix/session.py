@@ -5,10 +5,9 @@ from datetime import datetime
 
 from undersong.domain.listen import Chooser, Listen, Outcome
 from undersong.mix import events as e
+from undersong.mix.attention import Step, ask, attend, pass_time
 from undersong.mix.entry import Entry
 from undersong.mix.state import Past, State
-
-Step = tuple[State, list[e.Effect]]
 
 # As on a CD player: later than this, "previous" means the start of this track.
 _RESTART_AFTER_S = 4.0
@@ -17,7 +16,7 @@ _REMEMBERED = 50
 
 def advance(state: State, event: e.Event, at: datetime) -> Step:
     """Apply one event. A browser can deliver one late or twice, which changes nothing."""
-    effects: list[e.Effect] = []
+    before, effects = state.now and state.now.id, list[e.Effect]()
     if isinstance(event, e.Press):
         if state.now and event.entry == state.now.id:
             state, effects = _press(state, state.now, event, at)
@@ -26,19 +25,25 @@ def advance(state: State, event: e.Event, at: datetime) -> Step:
             state, effects = _report(state, state.now, event, at)
     elif isinstance(event, e.Setting):
         state, effects = _set(state, event)
+    elif isinstance(event, e.Attention):
+        state, effects = attend(state, event, at)
     else:
         state, effects = _replan(state, event, at)
-    wanting = not state.coming and not isinstance(event, e.Closed)
-    return state, [*effects, e.Refill()] if wanting else effects
+
+    # A new track is consulted on first; the answer to that then brings the refill.
+    if state.now and state.now.id != before:
+        effects.append(e.Consult(state.now.track_id))
+    elif not state.coming and not isinstance(event, e.Closed):
+        effects.append(e.Refill())
+    return state, effects
 
 
 def _press(state: State, now: Entry, event: e.Press, at: datetime) -> Step:
     match event:
         case e.Skipped():
-            moved_on = _move_on(_reconsider(state), now, skipped=True)
-            return replace(moved_on, paused=False), _record(state, Outcome.SKIPPED, at)
+            return _move_on(replace(state.reconsidered(), paused=False), now, Outcome.SKIPPED, at)
         case e.Kept() if not now.kept:
-            kept = replace(_reconsider(state), now=replace(now, kept=True))
+            kept = replace(state.reconsidered(), now=replace(now, kept=True))
             return kept, _record(state, Outcome.KEPT, at)
         case e.Sought(position_s=position_s):
             return _seek(state, now, position_s), []
@@ -54,12 +59,14 @@ def _report(state: State, now: Entry, event: e.Report, at: datetime) -> Step:
         effects = [*_record(state, Outcome.INTERRUPTED, at), e.PassOver(now.track_id)]
         return _start(state, tuple(x for x in state.coming if x.track_id != now.track_id)), effects
 
-    heard = replace(state, sounding=True, heard_s=max(state.heard_s, event.heard_s))
+    heard_s = max(state.heard_s, event.heard_s)
+    heard = replace(pass_time(state, heard_s - state.heard_s, at), sounding=True, heard_s=heard_s)
     # A Keep pressed before the first sound has waited for it.
     waited = replace(heard, now=replace(now, kept=False))
     effects = _record(waited, Outcome.KEPT, at) if now.kept and not state.sounding else []
     if isinstance(event, e.Ended):
-        return _move_on(heard, now, skipped=False), effects + _record(heard, Outcome.FINISHED, at)
+        moved_on, ending = _move_on(heard, now, Outcome.FINISHED, at)
+        return moved_on, effects + ending
     if event.seeks == state.seeks:
         heard = replace(heard, position_s=event.position_s)
     return heard, effects
@@ -69,10 +76,9 @@ def _set(state: State, event: e.Setting) -> Step:
     match event:
         case e.Paused() | e.Resumed():
             return replace(state, paused=isinstance(event, e.Paused)), []
-        case e.ConcentrationSet(level) if level != state.concentration:
-            return replace(_reconsider(state), concentration=level), []
-        case e.WholeSet(on) if on != state.whole:
-            return _uncut_if_passed(replace(state, whole=on)), [e.RememberWhole(on)]
+        case e.WholeSet(on) if on != state.pinned_whole:
+            pinned = _uncut_if_passed(replace(state, pinned_whole=on))
+            return pinned, [e.Remember("pinned_whole", on)]
         case e.OutputClaimed(client, only_if_free) if not (only_if_free and state.output):
             return replace(state, output=client), []
         case e.OutputLeft(client) if client == state.output:
@@ -90,32 +96,40 @@ def _replan(state: State, event: e.Replan, at: datetime) -> Step:
             coming = tuple(entry for entry in state.coming if entry.track_id not in tracks)
             return replace(state, coming=coming), []
         case e.Redirected(situation):
-            fresh = replace(_start(state, ()), situation=situation, paused=False)
+            fresh = replace(_start(state, ()), situation=situation, paused=False, offer=None)
             return fresh, _record(state, Outcome.INTERRUPTED, at)
         case e.Closed():
             return _start(state, ()), _record(state, Outcome.INTERRUPTED, at)
 
 
 def _record(state: State, outcome: Outcome, at: datetime) -> list[e.Effect]:
+    listen = _listen(state, outcome, at)
+    return [e.Record(listen)] if listen else []
+
+
+def _listen(state: State, outcome: Outcome, at: datetime) -> Listen | None:
     now = state.now
     if now is None or not state.sounding:
-        return []
+        return None
     end_s, _ = now.ending(whole=state.whole)
-    listen = Listen(
+    pressed = outcome in (Outcome.KEPT, Outcome.SKIPPED)
+    return Listen(
         track=now.track_id,
         artist=now.track.artist,
         title=now.track.title,
+        entry=now.id,
         at=at,
         outcome=outcome,
         heard_s=state.heard_s,
         left_s=0.0 if outcome is Outcome.FINISHED else max(end_s - state.position_s, 0.0),
         abridged=now.abridged(whole=state.whole),
         kept=now.kept,
+        unattended=not pressed and state.away_s > state.heard_s / 2,
         chosen_by=now.chosen_by,
         situation=state.situation,
-        concentration=state.concentration,
+        # A press in a break broke into no work, however busy the hands were.
+        concentration=state.concentration if state.work.break_s is None else None,
     )
-    return [e.Record(listen)]
 
 
 def _admit(state: State, entry: Entry) -> tuple[State, Entry]:
@@ -127,14 +141,18 @@ def _start(state: State, entries: tuple[Entry, ...]) -> State:
     """Play the first of these entries, with the rest to come."""
     now = entries[0] if entries else None
     position_s = now.start_s if now else 0.0
-    return replace(
-        state, now=now, coming=entries[1:], sounding=False, position_s=position_s, heard_s=0.0
-    )
+    unheard = replace(state, sounding=False, heard_s=0.0, away_s=0.0)
+    return replace(unheard, now=now, coming=entries[1:], position_s=position_s)
 
 
-def _move_on(state: State, now: Entry, *, skipped: bool) -> State:
-    past = (*state.past, Past(now, skipped))[-_REMEMBERED:]
-    return _start(replace(state, past=past), state.coming)
+def _move_on(state: State, now: Entry, outcome: Outcome, at: datetime) -> Step:
+    """End this track. A question about the one before lapses, since nobody would remember it."""
+    ending = _listen(state, outcome, at)
+    past = (*state.past, Past(now, outcome is Outcome.SKIPPED, ending))[-_REMEMBERED:]
+    state = replace(state, past=past, question=None)
+    if state.rating_wanted:
+        state = ask(state, preference=True)
+    return _start(state, state.coming), [e.Record(ending)] if ending else []
 
 
 def _go_back(state: State, now: Entry) -> State:
@@ -144,13 +162,8 @@ def _go_back(state: State, now: Entry) -> State:
     for entry in (again, now):
         state, admitted = _admit(state, replace(entry, chosen_by=Chooser.LISTENER, kept=False))
         entries.append(admitted)
-    state = replace(_reconsider(state), past=state.past[:-1], paused=False)
+    state = replace(state.reconsidered(), past=state.past[:-1], paused=False)
     return _start(state, (*entries, *state.coming))
-
-
-def _reconsider(state: State) -> State:
-    """Drop what the mix planned before this feedback, and keep what the listener chose."""
-    return replace(state, coming=tuple(x for x in state.coming if x.chosen_by is Chooser.LISTENER))
 
 
 def _seek(state: State, now: Entry, position_s: float) -> State:

@@ -1,10 +1,10 @@
 """Everything that a session knows at one instant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from undersong.domain.guide import Moment
-from undersong.domain.listen import Concentration
+from undersong.domain.guide import Moment, Work
+from undersong.domain.listen import Chooser, Concentration, Listen
 from undersong.domain.situation import Situation
 from undersong.mix.entry import Entry
 
@@ -13,6 +13,18 @@ from undersong.mix.entry import Entry
 class Past:
     entry: Entry
     skipped: bool
+    ending: Listen | None
+    """None if it was never heard."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Asks how well the listener concentrated during a track that has just ended."""
+
+    about: Listen
+    name: str
+    preference: bool = False
+    """Whether it also asks how much they liked it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,8 +34,20 @@ class State:
     name: str
     """Begins each entry's id, so that a press meant for an earlier session hits nothing."""
     situation: Situation
-    whole: bool = False
+    pinned_whole: bool | None = None
+    advised_whole: bool = False
+
     concentration: Concentration | None = None
+    stated_s: float = 0.0
+    """For how much longer the listener's own word on concentration outranks sensing."""
+    away: bool = False
+    work: Work = Work()  # noqa: RUF009  # frozen, so safe to share
+    timer_minutes: int | None = None
+    last_heard_at: datetime | None = None
+    offer: str | None = None
+    """Why a break is on offer, while it is."""
+    rating_wanted: bool = False
+    question: Question | None = None
 
     past: tuple[Past, ...] = ()
     now: Entry | None = None
@@ -37,7 +61,12 @@ class State:
     """Whether `now` has been heard at all. Until then, nothing about it is journalled."""
     position_s: float = 0.0
     heard_s: float = 0.0
+    away_s: float = 0.0
     seeks: int = 0
+
+    @property
+    def whole(self) -> bool:
+        return self.advised_whole if self.pinned_whole is None else self.pinned_whole
 
     @property
     def planned(self) -> tuple[Entry, ...]:
@@ -51,4 +80,11 @@ class State:
             recent=tuple(entry.track_id for entry in before),
             skipped=frozenset(past.entry.track_id for past in self.past if past.skipped),
             concentration=self.concentration,
+            work=replace(self.work, timer_s=self.timer_minutes and self.timer_minutes * 60.0),
+        )
+
+    def reconsidered(self) -> "State":
+        """Without what the mix planned before some feedback, but with what the listener chose."""
+        return replace(
+            self, coming=tuple(x for x in self.coming if x.chosen_by is Chooser.LISTENER)
         )

@@ -20,16 +20,17 @@ def load(db: Connection, traits_version: int) -> Catalog:
     # Beside max(), SQLite takes the bare columns from the row that has the maximum.
     rows = db.execute(
         """SELECT track, coalesce(max(reachable), 0) AND set_aside ISNULL,
-            artist, album_artist, album,
+            artist, album_artist, album, genre, speechiness, surge_lu,
             json_extract(audible, '$[0]'), json_extract(audible, '$[1]'),
             json_extract(choruses, '$[0][1]'), timbre, embedding
         FROM traits LEFT JOIN places USING (track)
         WHERE version = ? GROUP BY track ORDER BY track""",
         [traits_version],
     ).fetchall()
-    ids, playable, artists, album_artists, albums, starts, ends, chorus_ends, timbre, embedding = (
-        zip(*rows, strict=True) if rows else [()] * 10
+    ids, playable, artists, album_artists, albums, genres, speechiness, surge, *rest = (
+        zip(*rows, strict=True) if rows else [()] * 13
     )
+    starts, ends, chorus_ends, timbre, embedding = rest
     key = cache(fold)
     return Catalog(
         ids=ids,
@@ -42,6 +43,9 @@ def load(db: Connection, traits_version: int) -> Catalog:
                 for artist, album_artist, album in zip(artists, album_artists, albums, strict=True)
             ]
         ),
+        genre=_groups([genre and key(genre) for genre in genres]),
+        speechiness=np.array(speechiness, np.float32),
+        surge_lu=np.array(surge, np.float32),
         audible=np.array([starts, ends], np.float32).T,
         first_chorus_end_s=np.array(chorus_ends, np.float32),
         timbre=_matrix(timbre),

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from sqlite3 import Connection
 from typing import Any
 
-from undersong.domain.history import History
+from undersong.domain.history import FACTS, History
 from undersong.domain.listen import Chooser, Concentration, Listen, Outcome
 from undersong.domain.situation import Situation
 
@@ -44,11 +44,9 @@ def listens(db: Connection, profile: str, *, last: int | None = None) -> list[Li
 
 
 def history(db: Connection, profile: str) -> History:
+    facts = ", ".join(f"json_extract(payload, '$.{fact}')" for fact in FACTS)
     rows = db.execute(
-        """SELECT track, at, json_extract(payload, '$.outcome'),
-            json_extract(payload, '$.heard_s'), json_extract(payload, '$.left_s'),
-            json_extract(payload, '$.kept'), json_extract(payload, '$.concentration')
-        FROM events WHERE profile = ? AND kind = 'listen' ORDER BY seq""",
+        f"SELECT track, at, {facts} FROM events WHERE profile = ? AND kind = 'listen' ORDER BY seq",
         [profile],
     )
     return History.from_rows(rows.fetchall())

@@ -16,7 +16,7 @@ _HEARD_ENOUGH_S = 10.0
 
 class Reaction(IntEnum):
     UNTOLD = 0
-    """The listen says nothing: it was cut short, or an earlier Keep has spoken for it."""
+    """The listen says nothing: it was cut short, nobody heard it, or a Keep has spoken for it."""
     SKIPPED = 1
     LET_PLAY = 2
     KEPT = 3
@@ -30,7 +30,7 @@ def reactions(history: History) -> NDArray[np.intp]:
     return np.select(
         [
             history.outcome == Outcome.KEPT.value,
-            history.kept,
+            history.kept | history.unattended,
             pressed_skip & ~late,
             ended & (history.heard_s >= _HEARD_ENOUGH_S),
         ],
