@@ -93,7 +93,9 @@ def main() -> None:
         help="where to keep the transcoded songs",
     )
     arguments = parser.parse_args()
-    music = {name: songs(arguments.folder, name, arguments.songs, arguments.cache) for name in FORMATS}
+    music = {
+        name: songs(arguments.folder, name, arguments.songs, arguments.cache) for name in FORMATS
+    }
     jobs: list[Job] = [undersong, decoding, *([bliss] if bliss_runs(music["MP3"][0]) else [])]
 
     print(f"CPU seconds for {SONG_S} s of music")

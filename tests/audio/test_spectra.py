@@ -15,9 +15,9 @@ def tones(*hz, rate=44_100):
 
 @pytest.mark.parametrize(("hz", "gain"), [(1000, 1), (8000, 1), (14_500, 0), (20_000, 0)])
 def test_halving_keeps_the_lower_band_and_lets_nothing_fold_into_it(hz, gain):
-    out = np.empty(10_000, np.float32)
-    halve(tones(hz)[0, : 2 * len(out) + HALF_BAND_HISTORY], out)
-    assert out.std() * np.sqrt(2) == pytest.approx(gain, abs=0.01)
+    bands = np.empty((2, 10_000), np.float32)
+    halve(tones(hz)[0, : bands.size + HALF_BAND_HISTORY], *bands)
+    assert bands.std(axis=1) * np.sqrt(2) == pytest.approx([gain, 1 - gain], abs=0.01)
 
 
 @pytest.mark.parametrize("rate", [44_100, 48_000])

@@ -13,6 +13,8 @@ from undersong.audio.identity import Identity
 from undersong.audio.meters.fingerprint import FingerprintMeter
 from undersong.audio.meters.harmony import HarmonyMeter
 from undersong.audio.meters.level import LevelMeter
+from undersong.audio.meters.melody import MelodyMeter
+from undersong.audio.meters.pattern import PatternMeter
 from undersong.audio.meters.rhythm import RhythmMeter
 from undersong.audio.meters.structure import StructureMeter
 from undersong.audio.meters.texture import TextureMeter
@@ -61,13 +63,23 @@ def _measure(track: Iterator[Block]) -> tuple[Descriptor, ...]:
     level, spectrometer = LevelMeter(first), Spectrometer(first.rate)
     timbre, rhythm, harmony = TimbreMeter(), RhythmMeter(), HarmonyMeter()
     structure, texture, fingerprint = StructureMeter(), TextureMeter(), FingerprintMeter()
+    pattern, melody = PatternMeter(), MelodyMeter()
     n_samples = 0
     for block in chain([first], track):
         level.hear(block)
         # What is longer is set aside, and its first hour describes it in bounded memory.
         if n_samples < LONGEST_S * block.rate:
             spectra = spectrometer.analyse(block)
-            for meter in (timbre, rhythm, harmony, structure, texture, fingerprint):
+            for meter in (
+                timbre,
+                rhythm,
+                pattern,
+                melody,
+                harmony,
+                structure,
+                texture,
+                fingerprint,
+            ):
                 meter.hear(spectra)
         n_samples += block.length
 
@@ -78,6 +90,8 @@ def _measure(track: Iterator[Block]) -> tuple[Descriptor, ...]:
         level.report(duration_s),
         timbre.report(),
         rhythm.report(choruses),
+        pattern.report(),
+        melody.report(),
         harmony.report(),
         structure.report(choruses),
         texture.report(),

@@ -28,14 +28,17 @@ _TAPS = _half_band_taps()
 
 
 @numba.njit(cache=True, fastmath=True)
-def halve(signal: Signal, out: Signal) -> None:
-    """Low-pass `signal` to half its rate. It begins with `HALF_BAND_HISTORY` earlier samples."""
-    for i in range(len(out)):
+def halve(signal: Signal, low: Signal, high: Signal) -> None:
+    """Split `signal` into two bands at half its rate.
+
+    It begins with `HALF_BAND_HISTORY` earlier samples.
+    """
+    for i in range(len(low)):
         centre = 2 * i + _HALF_BAND_REACH
         total = np.float32(0.5) * signal[centre]
         for k in range(len(_TAPS)):
             total += _TAPS[k] * (signal[centre - 2 * k - 1] + signal[centre + 2 * k + 1])
-        out[i] = total
+        low[i], high[i] = total, signal[centre] - total
 
 
 def side_by_side(signals: Signal) -> Signal:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from undersong.audio.blocks import Block, Signal
 from undersong.audio.families import LEVEL
 from undersong.audio.filters import at_rest, k_weight, side_by_side
-from undersong.domain.sound import Descriptor, Span
+from undersong.domain.sound import Descriptor
 
 Power = NDArray[np.float64]
 
@@ -35,6 +35,13 @@ _RANGE_PERCENTILES = (10, 95)
 
 # A fade is this far down when it sinks into the noise of a quiet room.
 _AUDIBLE_LU = -40
+
+# A surge is a moment that is louder than every moment of this many seconds before it. That is
+# longer than the wait between the beats of the slowest music.
+_SURGE_MEMORY_STEPS = 3 * _STEPS_PER_S
+# A rise counts from no further below the track's loudness than this, so that a soft note after
+# digital silence is no shock. It is the gate that EBU Tech 3342 puts on the range.
+_SURGE_FLOOR_LU = _RANGE_GATE_LU
 
 
 class LevelMeter:
@@ -64,11 +71,15 @@ class LevelMeter:
             return LEVEL.pack(peak=self._peak, audible_s=(0, 0))
         short_term = _gated(power, _SHORT_TERM_STEPS, _RANGE_GATE_LU)
         low, high = np.percentile(short_term, _RANGE_PERCENTILES) if len(short_term) else (1, 1)
+        loudness = momentary.mean()
+        first, last = np.flatnonzero(power > loudness * 10 ** (_AUDIBLE_LU / 10))[[0, -1]]
+        end_s = duration_s if last == len(power) - 1 else (last + 1) / _STEPS_PER_S
         return LEVEL.pack(
-            loudness_lufs=_OFFSET_DB + 10 * math.log10(momentary.mean()),
+            loudness_lufs=_OFFSET_DB + 10 * math.log10(loudness),
             range_lu=10 * math.log10(high / low),
+            surge_lu=_surge_lu(power[first : last + 1] / loudness),
             peak=self._peak,
-            audible_s=_span(power > momentary.mean() * 10 ** (_AUDIBLE_LU / 10), duration_s),
+            audible_s=(first / _STEPS_PER_S, end_s),
         )
 
     def _starting_state(self, lanes: Signal) -> Signal:
@@ -92,9 +103,17 @@ def _gated(power: Power, steps: int, gate_lu: float) -> Power:
     return blocks[blocks > blocks.mean() * 10 ** (gate_lu / 10)] if len(blocks) else blocks
 
 
-def _span(audible: NDArray[np.bool_], duration_s: float) -> Span:
-    first, last = np.flatnonzero(audible)[[0, -1]]
-    return first / _STEPS_PER_S, duration_s if audible[-1] else (last + 1) / _STEPS_PER_S
+def _surge_lu(power: Power) -> float:
+    """The most that 400 ms is louder than any 400 ms of the three seconds before.
+
+    `power` is relative to the track's loudness. Its first three seconds are no surge.
+    """
+    if len(power) < _SURGE_MEMORY_STEPS + 2 * _MOMENTARY_STEPS:
+        return 0.0
+    momentary = np.convolve(power, np.full(_MOMENTARY_STEPS, 1 / _MOMENTARY_STEPS), "valid")
+    before = sliding_window_view(momentary[:-_MOMENTARY_STEPS], _SURGE_MEMORY_STEPS).max(axis=1)
+    rises = momentary[-len(before) :] / np.maximum(before, 10 ** (_SURGE_FLOOR_LU / 10))
+    return 10 * math.log10(max(rises.max(), 1))
 
 
 def _k_weighting(rate: int) -> tuple[np.float32, ...]:

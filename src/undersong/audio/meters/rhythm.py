@@ -8,9 +8,10 @@ import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
 from undersong.audio.blocks import Signal
+from undersong.audio.danceability import FRAMES_PER_S, danceability
 from undersong.audio.families import RHYTHM
 from undersong.audio.scales import MEL_CENTRES_HZ
-from undersong.audio.spectra import SHORT_FPS, TINY, Spectra
+from undersong.audio.spectra import SHORT_FPS, TINY, Spectra, mean_squares
 from undersong.domain.sound import Descriptor, Span
 
 # Two bars of the slowest tempo, and short enough for a human tempo to hold.
@@ -49,6 +50,7 @@ class RhythmMeter:
         self._previous: Signal | None = None
         self._onsets: list[Signal] = []
         self._chroma: list[Signal] = []
+        self._powers: list[Signal] = []
 
     def hear(self, spectra: Spectra) -> None:
         bands = spectra.log_mel
@@ -56,6 +58,9 @@ class RhythmMeter:
         self._previous = bands[-1:]
         self._onsets.append(np.maximum(np.diff(bands, axis=0, prepend=before), 0) @ _BAND_WEIGHTS)
         self._chroma.append(spectra.chroma)
+        parts = FRAMES_PER_S // SHORT_FPS
+        size = spectra.half.shape[1] // parts
+        self._powers.append(mean_squares(spectra.half[:, : parts * size].reshape(-1, parts, size)))
 
     def report(self, choruses: Sequence[Span]) -> Descriptor:
         """A track with no chorus, or no beat in it, has its overall tempo as `chorus_bpm`."""
@@ -75,6 +80,7 @@ class RhythmMeter:
             chorus_bpm=bpm if np.isnan(chorus_bpm) else chorus_bpm,
             clarity=clarity,
             attack=onsets.std(),
+            danceability=danceability(np.sqrt(np.concatenate(self._powers).ravel())),
             modulation=_octave_shares(spectrum),
         )
 

@@ -1,0 +1,57 @@
+"""Rhythm Patterns and the Rhythm Histogram (Lidy and Rauber 2005): how loudness fluctuates."""
+
+import numpy as np
+
+from undersong.audio.blocks import Signal
+from undersong.audio.families import PATTERN
+from undersong.audio.sones import N_BARKS, bark_filters, sones
+from undersong.audio.spectra import SHORT_FPS, SHORT_SIZE, Spectra, sounding
+from undersong.domain.sound import Descriptor
+
+# The authors' segments are 2**18 samples at 44.1 kHz, or 5.94 s.
+_SEGMENT = round(2**18 / 44_100 * SHORT_FPS)
+MODULATIONS_HZ = np.arange(1, 61) * SHORT_FPS / _SEGMENT
+"""The frequency of each column, from 0.17 to 10.1 Hz."""
+_PHASES = 2 * np.pi * np.outer(np.arange(_SEGMENT) / SHORT_FPS, MODULATIONS_HZ)
+_FOURIER = np.asarray(np.exp(-1j * _PHASES) * 2 / _SEGMENT, np.complex64).view(np.float32)
+# Fluctuation is felt most strongly at 4 Hz (Fastl 1982).
+_FLUCTUATION_STRENGTH = 1 / (MODULATIONS_HZ / 4 + 4 / MODULATIONS_HZ)
+# The player evens out levels, so every track is taken to be heard at this one.
+_LISTENING_DB = 75
+
+
+class PatternMeter:
+    """Keeps the power of every short frame in each critical band."""
+
+    def __init__(self) -> None:
+        self._powers: list[Signal] = []
+
+    def hear(self, spectra: Spectra) -> None:
+        power = np.square(spectra.short) @ bark_filters(spectra.rate // 2, SHORT_SIZE)
+        power[:, -1] = spectra.top_octave  # The highest band is beyond the short frames.
+        self._powers.append(power)
+
+    def report(self) -> Descriptor:
+        """Medians over the segments that are not silent, in sones. A segment must fit."""
+        power = np.concatenate(self._powers)
+        segments = power[: len(power) // _SEGMENT * _SEGMENT].reshape(-1, _SEGMENT, N_BARKS)
+        levels = segments.sum(axis=(1, 2)) / _SEGMENT
+        heard = np.flatnonzero(sounding(np.sqrt(levels)))
+        if not len(heard):
+            return PATTERN.pack()
+        gain = 10 ** (_LISTENING_DB / 10) / levels[heard].mean()
+        depths = np.stack([_modulation(gain * segments[i].T) for i in heard], axis=-1)
+        return PATTERN.pack(
+            pattern=_median(depths) * _FLUCTUATION_STRENGTH, histogram=_median(depths.sum(axis=0))
+        )
+
+
+def _modulation(power: Signal) -> Signal:
+    """From (N_BARKS, _SEGMENT) powers, the amplitude of their loudness at `MODULATIONS_HZ`."""
+    return np.abs((sones(power) @ _FOURIER).view(np.complex64))
+
+
+def _median(values: Signal) -> Signal:
+    """Along the last axis. For many short rows, sorting is much quicker than `np.median`."""
+    ordered, count = np.sort(values), values.shape[-1]
+    return (ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2

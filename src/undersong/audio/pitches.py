@@ -1,0 +1,64 @@
+"""The peaks of a spectrum, laid out by pitch in fifths of a semitone."""
+
+from functools import cache
+
+import numba
+import numpy as np
+
+from undersong.audio.blocks import Signal
+
+STEPS_PER_SEMITONE = 5
+STEPS_PER_OCTAVE = 12 * STEPS_PER_SEMITONE
+N_OCTAVES = 7
+N_STEPS = N_OCTAVES * STEPS_PER_OCTAVE
+LOWEST_HZ = 27.5
+"""Step 0 is A0, and the last is just below A7, at 3,520 Hz."""
+LOWEST_CLASS = 9
+"""The pitch class of step 0, where C is 0."""
+
+# A Hann window's main lobe ends two bins from its peak, so here the spectrum is background.
+_SKIRT = 3
+
+
+def peak_pitches(magnitudes: Signal, bin_hz: float) -> Signal:
+    """From (n_frames, n_bins) Hann-windowed spectra, (n_frames, N_STEPS) heights of their peaks.
+
+    A peak counts by how far it stands out of its surroundings, so drums and noise add little.
+    """
+    pitches = np.zeros((len(magnitudes), N_STEPS), np.float32)
+    steps, first = _steps_of_bins(bin_hz)
+    _gather_peaks(magnitudes, steps, first, np.empty(len(steps), np.uint32), pitches)
+    return pitches
+
+
+def fold(pitches: Signal) -> Signal:
+    """Sum (..., N_STEPS) over octaves."""
+    return np.asarray(pitches.reshape(*pitches.shape[:-1], N_OCTAVES, STEPS_PER_OCTAVE).sum(-2))
+
+
+@cache
+def _steps_of_bins(bin_hz: float) -> tuple[Signal, int]:
+    """The step of each bin up to the last that is in range, and the first bin that is."""
+    hz = np.arange(1, 2**N_OCTAVES * LOWEST_HZ / bin_hz) * bin_hz
+    steps = np.append(-np.inf, STEPS_PER_OCTAVE * np.log2(hz / LOWEST_HZ)).astype(np.float32)
+    return steps[steps < N_STEPS - 1], int((steps < 0).sum()) + 1
+
+
+@numba.njit(cache=True, fastmath=True, error_model="numpy")
+def _gather_peaks(
+    magnitudes: Signal, steps: Signal, first: int, found: np.ndarray, pitches: Signal
+) -> None:
+    for frame in range(len(magnitudes)):
+        m, count = magnitudes[frame], 0
+        # Listing the peaks first, without a branch, spares a misprediction at each.
+        for k in range(first, len(steps) - 1):
+            found[count] = k
+            count += (m[k] > m[k - 1]) & (m[k] >= m[k + 1]) & (m[k] > m[k - _SKIRT] + m[k + _SKIRT])
+        for i in range(count):
+            k = found[i]
+            # This ratio is exact for a steady tone under a Hann window.
+            offset = 2 * (m[k + 1] - m[k - 1]) / (m[k - 1] + 2 * m[k] + m[k + 1])
+            step = steps[k] + offset * (steps[k + 1] - steps[k - 1]) / 2
+            height, below = m[k] - m[k - _SKIRT] - m[k + _SKIRT], int(step)
+            pitches[frame, below] += height * (below + 1 - step)
+            pitches[frame, below + 1] += height * (step - below)
