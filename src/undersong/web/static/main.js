@@ -36,5 +36,10 @@ function draw() {
 bindShortcuts(player, new Volume(mixer));
 player.start();
 
+// The cookie has taken over from the link's secret, which would show in a shared screen.
+const address = new URL(location.href);
+for (const secret of ["token", "ticket"]) address.searchParams.delete(secret);
+history.replaceState(null, "", address);
+
 // A page restored from the back-forward cache has a stale session and a spent name.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

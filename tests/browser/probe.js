@@ -1,0 +1,48 @@
+/** Runs before the player, and lets a test hear what the page sends to the loudspeakers. */
+
+const elements = new Set();
+/** How far a track had come each time that another started over it. */
+const overlaps = [];
+const { play } = HTMLMediaElement.prototype;
+HTMLMediaElement.prototype.play = function () {
+  for (const other of elements) {
+    if (other !== this && !other.paused) overlaps.push(other.currentTime);
+  }
+  elements.add(this);
+  const started = play.call(this);
+  started.catch((error) => console.debug(error.name));
+  return started;
+};
+
+let meter;
+const { connect } = AudioNode.prototype;
+AudioNode.prototype.connect = function (target) {
+  if (target instanceof AudioDestinationNode) {
+    meter = new AnalyserNode(this.context, { fftSize: 8192 });
+    connect.call(this, meter);
+  }
+  return connect.call(this, target);
+};
+
+const mediaKeys = {};
+const { setActionHandler } = MediaSession.prototype;
+MediaSession.prototype.setActionHandler = function (action, handler) {
+  mediaKeys[action] = handler;
+  setActionHandler.call(this, action, handler);
+};
+
+window.probe = {
+  mediaKeys,
+  overlaps,
+  elements: () => elements.size,
+  voices: () =>
+    [...elements]
+      .filter((element) => !element.paused)
+      .map((element) => ({ url: element.src, position_s: element.currentTime })),
+  peak() {
+    if (meter?.context.state !== "running") return 0;
+    const samples = new Float32Array(meter.fftSize);
+    meter.getFloatTimeDomainData(samples);
+    return Math.max(...samples.map(Math.abs));
+  },
+};

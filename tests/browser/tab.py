@@ -1,0 +1,89 @@
+"""A tab with the player in it, as a listener sees and hears it."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urljoin
+
+from playwright.sync_api import Locator, Page
+
+# Only a failing test waits this long, so it can allow for a first scan on a busy machine.
+PATIENCE_S = 60
+# -60 dB of full scale: far below any test's music, and above the tail of a fade.
+AUDIBLE = 1e-3
+
+
+@dataclass(frozen=True)
+class Voice:
+    """An audio element that is playing."""
+
+    url: str
+    position_s: float
+
+
+@dataclass(frozen=True)
+class Tab:
+    page: Page
+
+    def button(self, name: str) -> Locator:
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    @property
+    def title(self) -> Locator:
+        return self.page.get_by_role("heading", level=1)
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """The server's own account of the session."""
+        return self.page.request.get(urljoin(self.page.url, "api/session")).json()
+
+    @property
+    def voices(self) -> list[Voice]:
+        return [Voice(**voice) for voice in self.page.evaluate("probe.voices()")]
+
+    @property
+    def audible(self) -> bool:
+        return self.page.evaluate("probe.peak()") > AUDIBLE
+
+    def until(self, condition: Callable[[], object], what: str) -> None:
+        deadline = time.monotonic() + PATIENCE_S
+        while not condition():
+            assert time.monotonic() < deadline, f"Never saw {what}: {self.voices}"
+            self.page.wait_for_timeout(30)
+
+    def hear(self, *, past_s: float = 0.0, after: dict[str, Any] | None = None) -> dict[str, Any]:
+        """Wait until this tab sounds the session's entry and nothing else, and return the entry.
+
+        It must have played beyond `past_s`, and be another entry than `after`.
+        """
+        state: dict[str, Any] = {}
+
+        def is_heard() -> bool:
+            state.update(self.state)
+            now, voices = state["now"], self.voices
+            return (
+                state["sounding"]
+                and state["position_s"] > past_s
+                and not (after and now["id"] == after["id"])
+                and len(voices) == 1
+                and now["track"]["id"] in voices[0].url
+                and voices[0].position_s > past_s
+                and self.audible
+            )
+
+        self.until(is_heard, f"one track sounding past {past_s} s")
+        return state["now"]
+
+    def hear_silence(self) -> None:
+        self.until(lambda: not self.voices and not self.audible, "silence")
+
+    def seek(self, position_s: float) -> None:
+        """Click the timeline, and wait for the session to go there."""
+        before = self.state
+        strip = self.page.locator(".strip")
+        box = strip.bounding_box()
+        assert box
+        x = box["width"] * position_s / before["now"]["track"]["duration_s"]
+        strip.click(position={"x": x, "y": box["height"] / 2})
+        self.until(lambda: self.state["seeks"] > before["seeks"], "the seek")
