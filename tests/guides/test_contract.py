@@ -6,18 +6,35 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.build import NOON, catalog, cloud, listen
-from undersong.domain.guide import SCORE_LIMIT, Moment
+from undersong.domain.guide import SCORE_LIMIT, Moment, Work
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Outcome
-from undersong.domain.situation import Reference, Situation
+from undersong.domain.situation import Reference, Situation, System
 from undersong.guides import guides_for
 
-SITUATIONS = [Situation(focus=True), Situation(like=Reference("1", "One"))]
+SITUATIONS = [
+    *(Situation(focus=True, system=system) for system in System),
+    Situation(like=Reference("1", "One")),
+]
 tracks = st.integers(0, 40).map(str)
 levels = st.none() | st.sampled_from(Concentration)
-histories = st.lists(st.builds(listen, tracks, st.sampled_from(Outcome), concentration=levels))
+histories = st.lists(
+    st.builds(
+        listen,
+        tracks,
+        st.sampled_from(Outcome),
+        concentration=levels,
+        rating=st.integers(1, 5),
+        abridged=st.booleans(),
+        situation=st.sampled_from(SITUATIONS),
+    )
+)
 moments = st.builds(
-    Moment, at=st.just(NOON), recent=st.tuples(tracks, tracks), concentration=levels
+    Moment,
+    at=st.just(NOON),
+    recent=st.lists(tracks).map(tuple),
+    concentration=levels,
+    work=st.builds(Work, break_s=st.none() | st.floats(0, 900)),
 )
 
 
@@ -34,5 +51,6 @@ def test_scores_are_bounded_explained_and_the_same_however_learnt(situation, siz
     score = at_once.score(library, moment)
     assert score.shape == (size,)
     assert (np.abs(score) <= SCORE_LIMIT).all()
-    assert one_by_one.score(library, moment) == pytest.approx(score)
+    # Columns are float32, and rounding differs with the order of the sums.
+    assert one_by_one.score(library, moment) == pytest.approx(score, abs=1e-3)
     assert all(at_once.explain(track, library, moment).endswith(".") for track in library.ids)

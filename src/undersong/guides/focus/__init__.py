@@ -3,6 +3,6 @@
 Yakura, Nakano and Goto's FocusMusicRecommender. Section numbers are those of its journal article.
 """
 
-from undersong.guides.focus.guide import FocusGuide
+from undersong.guides.focus.systems import focus_guide
 
-__all__ = ["FocusGuide"]
+__all__ = ["focus_guide"]

@@ -14,13 +14,13 @@ UNKNOWN = -1
 
 
 class Level(IntEnum):
-    """In the order in which tracks become candidates (section 4.3, step 2)."""
+    """In the order of the five-point scale: a rating is its level plus one."""
 
-    NEUTRAL = 0
-    LIKE = 1
-    DISLIKE = 2
-    LIKE_VERY_MUCH = 3
-    DISLIKE_VERY_MUCH = 4
+    DISLIKE_VERY_MUCH = 0
+    DISLIKE = 1
+    NEUTRAL = 2
+    LIKE = 3
+    LIKE_VERY_MUCH = 4
 
 
 # Figure 4: the three mild levels are siblings, since none of them disturbs concentration.

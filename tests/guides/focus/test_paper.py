@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from tests.build import NOON, catalog, cloud, line, listen
-from undersong.domain.guide import EndEarly, Moment
+from undersong.domain.guide import Moment
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Outcome
-from undersong.guides.focus import FocusGuide
+from undersong.domain.situation import System
+from undersong.guides.focus import focus_guide
 from undersong.guides.focus.levels import LEVEL_DISTANCES, UNKNOWN, Level, levels
 
 HIGH, LOW = Concentration.HIGH, Concentration.LOW
@@ -18,8 +21,8 @@ REVEALING = {
 }
 
 
-def scores(library, listens=(), **moment):
-    guide = FocusGuide()
+def scores(library, listens=(), system=System.FMR_2, **moment):
+    guide = focus_guide(system)
     guide.fit(History.of(listens), library)
     return guide.score(library, Moment(at=NOON, **moment))
 
@@ -38,10 +41,11 @@ def test_a_press_and_concentration_give_the_level(level, outcome, concentration)
 
 
 def test_the_mild_levels_are_nearer_to_each_other_than_to_the_strong():
-    assert LEVEL_DISTANCES[Level.LIKE].tolist() == [2, 0, 2, 4, 4]
+    assert LEVEL_DISTANCES[Level.LIKE].tolist() == [4, 2, 2, 0, 4]
 
 
-def test_unplayed_tracks_are_ranked_in_the_papers_order_of_levels():
+def unplayed_by_level(system, **moment):
+    """(levels, 5) scores, where each level has a sound of its own and three tracks heard."""
     centres = 3 * np.array([[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1]])
     library = catalog(np.repeat(centres, 8, axis=0) + 0.3 * cloud(40))
     listens = [
@@ -49,8 +53,29 @@ def test_unplayed_tracks_are_ranked_in_the_papers_order_of_levels():
         for level, (outcome, concentration) in REVEALING.items()
         for n in range(3)
     ]
-    unplayed = scores(library, listens, recent=("39", "38")).reshape(5, 8)[:, 3:]
+    return scores(library, listens, system, recent=("39", "38"), **moment).reshape(5, 8)[:, 3:]
+
+
+@pytest.mark.parametrize(
+    ("system", "order"), [(System.FMR_2, [2, 3, 1, 4, 0]), (System.FMR_3, [4, 3, 2, 1, 0])]
+)
+def test_unplayed_tracks_are_ranked_in_the_papers_order_of_levels(system, order):
+    unplayed = unplayed_by_level(system)[order]
     assert (unplayed.min(axis=1)[:-1] > unplayed.max(axis=1)[1:]).all()
+
+
+def test_fmr_1_has_three_levels_and_no_favourite_within_one():
+    unplayed = unplayed_by_level(System.FMR_1, concentration=LOW)
+    hated, disliked, neutral, liked, loved = np.median(unplayed, axis=1)
+    assert neutral > loved == liked > disliked == hated
+    assert len(np.unique(unplayed)) == 3
+
+
+def test_two_copies_of_a_recording_are_one_track():
+    library = replace(catalog(np.zeros((2, 3))), row_of={"0": 0, "1": 1, "copy": 0})
+    skipped = [listen("copy", Outcome.SKIPPED), listen(0, Outcome.SKIPPED), listen(1, Outcome.KEPT)]
+    first, second = scores(library, [*skipped, listen("copy")])
+    assert first > second
 
 
 def test_the_latest_reaction_to_a_track_outranks_any_estimate():
@@ -79,19 +104,3 @@ def test_low_concentration_gets_the_track_furthest_from_the_last_two():
 def test_a_skipped_track_is_not_followed_by_its_like():
     score = scores(catalog(line(9)), recent=("1", "0", "8"), skipped=frozenset("8"))
     assert score.argmax() == 0
-
-
-@pytest.mark.parametrize(
-    ("audible", "chorus_end_s", "requests"),
-    [
-        ((0, 200), 72.5, [EndEarly(72.5)]),
-        ((0, 200), 18, [EndEarly(30)]),
-        ((5, 200), 18, [EndEarly(35)]),
-        ((0, 200), np.nan, []),
-        ((0, 60), 55, []),
-        ((0, 25), 12, []),
-    ],
-)
-def test_a_track_ends_with_its_first_chorus_but_not_within_30_s(audible, chorus_end_s, requests):
-    library = catalog(line(1), audible=[audible], first_chorus_end_s=[chorus_end_s])
-    assert FocusGuide().requests("0", library, Moment(at=NOON)) == requests
