@@ -52,8 +52,11 @@ def listen(track, outcome=Outcome.FINISHED, *, days_ago=0, **facts):
 
 
 def tone(path: Path, seed, *, seconds=21, **tags):
-    """A small playable file whose audio no other seed shares."""
+    """A small playable file with a tune that no other seed shares."""
     time = np.arange(round(8000 * seconds)) / 8000
-    wave = 0.2 * np.sin(2 * np.pi * (220 + 7 * seed) * time) * np.exp(-4 * (time % 0.5))
+    notes = 220 * 2 ** (np.random.default_rng(seed).integers(24, size=1000) / 12)
+    wave = (
+        0.2 * np.sin(2 * np.pi * notes[(2 * time).astype(int)] * time) * np.exp(-4 * (time % 0.5))
+    )
     write(path, wave[None].astype(np.float32), 8000, tags=Tags(**tags))
     return path

@@ -7,7 +7,7 @@ from undersong.app.jobs import analyse as really_analyse
 from undersong.domain.errors import ReadError
 
 
-def analyse(path):
+def analyse(path, spans):
     match path.stem:
         case "crash":
             os.abort()
@@ -15,4 +15,4 @@ def analyse(path):
             time.sleep(600)
         case "flaky":
             raise ReadError("input/output error")
-    return really_analyse(path)
+    return really_analyse(path, spans)

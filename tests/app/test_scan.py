@@ -14,7 +14,7 @@ from undersong.app import jobs
 from undersong.app.scan import Phase, Scan, run
 from undersong.app.scan.agenda import Agenda, Task
 from undersong.audio import traits
-from undersong.store.locations import Location
+from undersong.store.files import File
 from undersong.store.roots import Root
 
 
@@ -33,7 +33,7 @@ def test_each_file_gets_its_status_and_is_decoded_only_once(library, music):
 
     report = library.scan(music)
     assert (report.analysed, report.statuses) == (4, {"playable": 3, "set-aside": 1, "failed": 1})
-    assert [(Path(t.path).stem, bool(t.reason)) for t in report.left_out] == [
+    assert [(Path(t.path).stem, bool(t.reason)) for t in report.noted] == [
         ("blip", True),
         ("text", True),
     ]
@@ -200,9 +200,9 @@ def test_every_album_has_a_track_before_any_has_two_and_tags_come_first():
     agenda, root = Agenda(), Root(1, Path("/music"), True, True)
     for n in range(12):
         agenda.push(
-            Task(root, Location(n, f"{n // 6}/{n}.mp3", 0, 0, album=str(n // 3), opening="x"))
+            Task(root, File(n, f"{n // 6}/{n}.mp3", (0, 0, 0), album=str(n // 3), opening="x"))
         )
-    agenda.push(Task(root, Location(12, "unread.mp3", 0, 0)))
-    order = [agenda.pop(music_wanted=n == 0).location for n in range(13)]
+    agenda.push(Task(root, File(12, "unread.mp3", (0, 0, 0))))
+    order = [agenda.pop(music_wanted=n == 0).file for n in range(13)]
     assert order.pop(1).path == "unread.mp3"
     assert [sorted(x.album for x in order[n : n + 4]) for n in (0, 4, 8)] == [list("0123")] * 3

@@ -79,7 +79,7 @@ def _analysis() -> Finding:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "test.flac")
         write_piece(Piece(), path)
-        (track,) = analyze_all([path], workers=1)
+        (track,) = (result.track for result in analyze_all([path], workers=1))
     if track.status is Status.PLAYABLE:
         return Finding("analysis", True, "A worker decoded and analysed a test piece.")
     return Finding("analysis", False, f"A test piece failed ({track.reason}); reinstall Undersong.")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from undersong.connect import folders
 from undersong.connect.patience import patiently
-from undersong.domain.errors import UndersongError
+from undersong.domain.errors import UndersongError, cause
 from undersong.store import roots
 from undersong.store.database import Database
 from undersong.store.roots import Root
@@ -82,10 +82,6 @@ def check_all(database: Database) -> dict[Path, str]:
     with database.read() as db:
         every = roots.every(db)
     return {root.path: trouble for root in every if (trouble := check(database, root))}
-
-
-def cause(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
 
 
 def _resolve(folder: Folder) -> Path:

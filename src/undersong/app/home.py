@@ -5,7 +5,7 @@ import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from undersong.domain.errors import UndersongError
+from undersong.domain.errors import UndersongError, cause
 
 DEFAULT_PROFILE = "default"
 
@@ -64,8 +64,7 @@ class Home:
                 self.database.touch(mode=0o600)
         except OSError as error:
             raise UndersongError(
-                f"{self.path} cannot be the data folder ({str(error.strerror).lower()}); "
-                "name another with --home."
+                f"{self.path} cannot be the data folder ({cause(error)}); name another with --home."
             ) from error
 
     def is_served(self) -> bool:

@@ -3,19 +3,28 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from undersong.domain.sound import Descriptor, Traits
+from undersong.connect import cue
+from undersong.connect.text import BadTextError
+from undersong.domain.errors import ReadError, cause
+from undersong.domain.sound import WHOLE_FILE, Descriptor, Span, Traits
 from undersong.domain.tags import Tags
+from undersong.names import one_line
+
+OVERRUN = "its cue sheet has a track that starts after the audio ends"
 
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    tags: Tags
     opening: str
+    parts: dict[Span, Tags]
+    spoken: bool
+    note: str | None = None
+    """Why an image is left as one track."""
 
 
 @dataclass(frozen=True, slots=True)
 class Identity:
-    track: str
+    tracks: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,38 +34,52 @@ class Analysis:
     traits: Traits
 
 
-def read_label(path: Path) -> Label:
+def read_label(path: Path, sheets: cue.Sheets | None, note: str | None = None) -> Label:
+    """The file's tags, for each track of its cue sheet. With None for `sheets`, it stays whole."""
     from undersong.audio.probe import probe
 
-    found = probe(path)
-    return Label(found.tags, found.opening)
+    found, parts = probe(path), {}
+    try:
+        if sheets is not None:
+            parts = cue.parts_of(path, found.tags, sheets, found.cue_sheet)
+    except BadTextError as error:
+        note = one_line(str(error))
+    except OSError as error:
+        raise ReadError(f"{cause(error)}, for its cue sheet") from error
+    return Label(found.opening, parts or {WHOLE_FILE: found.tags}, found.spoken, note)
 
 
-def identify(path: Path) -> Identity:
+def identify(path: Path, spans: list[Span]) -> Identity:
     from undersong.audio.probe import identify
 
-    return Identity(identify(path)[0])
+    return Identity(identify(path, spans))
 
 
-def analyse(path: Path) -> Analysis:
-    from undersong.audio.describe import describe
+def analyse(path: Path, spans: list[Span]) -> list[Analysis]:
+    """One analysis a span, as far as the audio goes."""
+    from undersong.audio.describe import describe_spans
     from undersong.audio.traits import derive
 
-    description = describe(path)
-    return Analysis(description.id, description.descriptors, derive(description.descriptors))
+    return [
+        Analysis(d.id, d.descriptors, derive(d.descriptors)) for d in describe_spans(path, spans)
+    ]
 
 
-def examine(path: Path) -> tuple[Label, Analysis]:
+def examine(path: Path, sheets: cue.Sheets | None = None) -> tuple[Label, list[Analysis]]:
     """All that a scan would learn of the file."""
-    return read_label(path), analyse(path)
+    label = read_label(path, sheets)
+    analyses = analyse(path, list(label.parts))
+    if len(analyses) < len(label.parts):
+        return read_label(path, None, OVERRUN), analyse(path, [WHOLE_FILE])
+    return label, analyses
 
 
-def transcode(path: Path, target: Path) -> OSError | None:
+def transcode(path: Path, target: Path, span: Span) -> OSError | None:
     """Gives back the error in writing the target, if any, since that is not the file's fault."""
     from undersong.audio.transcode import transcode
 
     try:
-        transcode(path, target)
+        transcode(path, target, span)
     except OSError as error:
         return OSError(error.errno, error.strerror, str(target))
     return None

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Self
 
 from undersong.app import folders, playlist, reference
+from undersong.app.analyses import refresh_traits
 from undersong.app.folders import Folder
 from undersong.app.home import DEFAULT_PROFILE, Home
 from undersong.app.scan import Progress, Report, Scan
 from undersong.app.session import Clock, Session, local_time, usual_situation
-from undersong.app.traits import refresh_traits
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen
 from undersong.domain.situation import Reference, Situation

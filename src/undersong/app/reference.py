@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from undersong.app import jobs
+from undersong.app.analyses import save_analysis
 from undersong.app.analyze import cannot_analyse
-from undersong.app.traits import save_analysis
 from undersong.app.workers import Workers, outcome, timeout_s
 from undersong.domain.errors import UndersongError
 from undersong.domain.situation import Reference
+from undersong.domain.sound import WHOLE_FILE
 from undersong.names import fold
 from undersong.store import analyses, tracks
 from undersong.store.database import Database
@@ -41,17 +42,17 @@ def _from_file(database: Database, path: Path) -> Reference:
     with Workers(1, background=False) as workers:
         limit_s = timeout_s(path.stat().st_size)
 
-        def ask(job: Callable[[Path], T]) -> T:
-            result = outcome(workers.submit(job, path, timeout_s=limit_s))
+        def ask(job: Callable[..., T], argument: object) -> T:
+            result = outcome(workers.submit(job, path, argument, timeout_s=limit_s))
             if isinstance(result, UndersongError):
                 raise UndersongError(cannot_analyse(path, str(result)))
             return result
 
-        label, track = ask(jobs.read_label), ask(jobs.identify).track
+        label, (track,) = ask(jobs.read_label, None), ask(jobs.identify, [WHOLE_FILE]).tracks
         with database.read() as db:
             known = analyses.families(db, track)
         if not known:
-            analysis = ask(jobs.analyse)
+            (analysis,) = ask(jobs.analyse, [WHOLE_FILE])
             with database.write() as db:
                 save_analysis(db, analysis, label.opening)
-    return Reference(track, label.tags.title or path.stem)
+    return Reference(track, label.parts[WHOLE_FILE].title or path.stem)

@@ -6,7 +6,7 @@ from undersong.audio import traits
 from undersong.connect.patience import patiently
 from undersong.domain.catalog import Catalog
 from undersong.domain.track import Status, Track
-from undersong.store import catalog, locations, roots, tracks
+from undersong.store import catalog, files, roots, tracks
 from undersong.store.database import Database
 
 _ANSWER_WITHIN_S = 10.0
@@ -15,8 +15,7 @@ _ANSWER_WITHIN_S = 10.0
 def load_catalog(database: Database, within: tuple[Path, ...] = ()) -> Catalog:
     """A snapshot in which the playable tracks are those in these folders, or in any."""
     with database.read() as db:
-        whole = catalog.load(db, traits.VERSION)
-        return whole.only(tracks.ids_under(db, roots.within(db, within))) if within else whole
+        return catalog.load(db, traits.VERSION, roots.within(db, within))
 
 
 def copies(database: Database, track: str, within: tuple[Path, ...] = ()) -> list[Track]:
@@ -33,7 +32,7 @@ def reach(database: Database, track: str, within: tuple[Path, ...] = ()) -> Trac
             patiently(lambda path: path.open("rb").close(), Path(copy.path), _ANSWER_WITHIN_S)
         except (FileNotFoundError, NotADirectoryError):
             with database.write(durable=False) as db:
-                locations.set_missing(db, track, copy.path)
+                files.set_missing(db, track, copy.path)
         except OSError:
             continue
         else:

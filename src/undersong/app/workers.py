@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
-from pathlib import Path
 from typing import Self, TypeVar
 
 from loky import cpu_count
@@ -49,7 +48,7 @@ class Workers:
         self._pool: ProcessPool | None = None
         self._lock = threading.Lock()
 
-    def submit(self, job: Callable[..., T], *paths: Path, timeout_s: float) -> Future[T]:
+    def submit(self, job: Callable[..., T], *arguments: object, timeout_s: float) -> Future[T]:
         with self._lock:
             if self._pool is None or not self._pool.active:
                 # Unlike the standard "spawn", loky does not run the caller's script again.
@@ -59,7 +58,7 @@ class Workers:
                     initargs=(self._background, os.getpid()),
                     context=get_context("loky"),
                 )
-            return self._pool.schedule(job, paths, timeout=timeout_s)
+            return self._pool.schedule(job, arguments, timeout=timeout_s)
 
     def close(self) -> None:
         """Stop at once, abandoning the jobs under way."""

@@ -11,7 +11,7 @@ import typer
 
 from undersong.cli import library, listen, remote
 from undersong.cli.common import add_command, add_shared_options, say
-from undersong.domain.errors import UndersongError
+from undersong.domain.errors import UndersongError, cause
 
 app = typer.Typer(
     name="undersong",
@@ -50,5 +50,5 @@ def main() -> None:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)
         cure = "free some space and try again" if full else "check the path and its permissions"
         subject = os.fsdecode(error.filename) if error.filename else "A file"
-        say(f"{subject} cannot be used ({(error.strerror or str(error)).lower()}); {cure}.")
+        say(f"{subject} cannot be used ({cause(error)}); {cure}.")
         sys.exit(1)

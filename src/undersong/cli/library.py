@@ -40,7 +40,7 @@ def scan(
         report = scan_with_bar(library, folders, exclude, jobs)
     summarise(report)
     if context.json:
-        context.show(asdict(report) | {"left_out": [t.as_json() for t in report.left_out]}, "")
+        context.show(asdict(report) | {"noted": [t.as_json() for t in report.noted]}, "")
 
 
 def tracks(
@@ -66,7 +66,8 @@ def analyze(
     from undersong.app.analyze import analyze_all, cannot_analyse
 
     analysed = 0
-    for track in analyze_all(files, jobs):
+    for result in analyze_all(files, jobs):
+        track = result.track
         record = {k: v for k, v in track.as_json().items() if k not in ("id", "recording")}
         if track.duration_s is None:
             say(cannot_analyse(track.path, track.reason))

@@ -19,6 +19,7 @@ _PHASES = {
     Phase.READING: "Reading tags",
     Phase.ANALYSING: "Analysing",
 }
+_VERDICTS = {Status.FAILED: "Failed", Status.SET_ASIDE: "Set aside"}
 _LISTED_PER_REASON = 10
 
 
@@ -54,9 +55,8 @@ def scan_with_bar(
 
 def summarise(report: Report) -> None:
     groups = defaultdict(list)
-    for track in report.left_out:
-        verdict = "Failed" if track.status is Status.FAILED else "Set aside"
-        groups[f"{verdict} ({track.reason})"].append(track.path)
+    for track in report.noted:
+        groups[f"{_VERDICTS.get(track.status, 'Left whole')} ({track.reason})"].append(track.path)
     for path, cause in report.postponed.items():
         groups[f"Not read ({cause}); check the permissions and the drive, and scan again"].append(
             path

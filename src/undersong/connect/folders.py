@@ -1,6 +1,7 @@
 """Finding the music files under a folder."""
 
 import os
+import zlib
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from undersong.audio.formats import SUFFIXES
+from undersong.connect.cue import Sheets
 from undersong.connect.exclusions import IGNORE_FILE, Rule, excluded, read_ignore_file, rules
 from undersong.connect.patience import patiently
 
@@ -19,18 +21,19 @@ _SYSTEM_FOLDERS = {"@eadir", "#recycle", "#snapshot", "$recycle.bin", "system vo
 
 
 @dataclass(frozen=True, slots=True)
-class File:
+class Found:
     path: str
     """From the root, with forward slashes."""
     size: int
     mtime_ns: int
+    sheets: Sheets
 
 
 @dataclass(slots=True)
 class Listing:
     """What one folder holds."""
 
-    files: list[File] = field(default_factory=list)
+    files: list[Found] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
     """The files and folders that a pattern names, as paths from the root."""
     unreadable: list[OSError] = field(default_factory=list)
@@ -84,23 +87,27 @@ class _Walker:
             active += read_ignore_file(folder)
 
         prefix = "" if folder == self._root else f"{folder.relative_to(self._root).as_posix()}/"
+        music: dict[str, tuple[int, int]] = {}
+        cues: dict[str, tuple[int, int]] = {}
         for entry in entries:
             if _is_hidden(entry.name):
                 continue
             if excluded(entry.path, active):
                 listing.excluded.append(prefix + entry.name)
                 continue
+            suffix = entry.name[entry.name.rfind(".") :].lower()
             try:
                 if entry.is_dir():
                     self._queue(entry, active)
-                elif _is_music(entry):
+                elif (suffix in SUFFIXES or suffix == ".cue") and entry.is_file():
                     status = entry.stat()
-                    listing.files.append(
-                        File(prefix + entry.name, status.st_size, status.st_mtime_ns)
-                    )
+                    kind = cues if suffix == ".cue" else music
+                    kind[entry.name] = status.st_size, status.st_mtime_ns
             except OSError as error:
                 if not entry.is_symlink():  # A link that leads nowhere, or to itself, is no loss.
                     listing.unreadable.append(error)
+        sheets = Sheets(tuple(cues), zlib.crc32(ascii(cues).encode())) if cues else Sheets()
+        listing.files = [Found(prefix + name, *stamp, sheets) for name, stamp in music.items()]
         return listing
 
     def _rules_from_above(self) -> Iterator[Rule]:
@@ -125,7 +132,3 @@ class _Walker:
 
 def _is_hidden(name: str) -> bool:
     return name.startswith(".") or name.lower() in _SYSTEM_FOLDERS
-
-
-def _is_music(entry: os.DirEntry[str]) -> bool:
-    return entry.name[entry.name.rfind(".") :].lower() in SUFFIXES and entry.is_file()

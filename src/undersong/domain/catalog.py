@@ -1,9 +1,8 @@
 """Every analysed track as NumPy columns, so that a guide can score them all at once."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import repeat
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,9 +52,3 @@ class Catalog:
 
     def offers(self, track: str) -> bool:
         return track in self.row_of and bool(self.playable[self.row_of[track]])
-
-    def only(self, ids: Iterable[str]) -> Self:
-        """The same tracks, of which none but these is playable."""
-        among = np.zeros_like(self.playable)
-        among[self.known_rows(ids)] = True
-        return replace(self, playable=self.playable & among)

@@ -17,3 +17,8 @@ class ReadError(UndersongError):
 
     The message is a clause that does not name the file, such as "permission denied".
     """
+
+
+def cause(error: OSError) -> str:
+    """The system's own words, as a clause."""
+    return (error.strerror or str(error)).lower()

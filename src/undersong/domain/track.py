@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, fields
 from enum import StrEnum
+from math import inf
 from pathlib import PurePath
 from typing import Any
 
-from undersong.domain.sound import Span, Traits
+from undersong.domain.sound import WHOLE_FILE, Span, Traits
 from undersong.domain.tags import Tags
 
 
@@ -61,7 +62,8 @@ class Track:
     @property
     def name(self) -> str:
         """The title, or the file's name where there is none."""
-        return self.title or PurePath(self.path).stem
+        part = "" if self.start_s is None else f", track {self.number}"
+        return self.title or PurePath(self.path).stem + part
 
     @property
     def label(self) -> str:
@@ -82,9 +84,12 @@ def assemble(
     tags: Tags,
     traits: Traits | None,
     *,
+    span: Span = WHOLE_FILE,
     track_id: str | None = None,
     recording: str | None = None,
     failure: str | None = None,
+    note: str | None = None,
+    spoken: bool = False,
     reachable: bool = True,
 ) -> Track:
     """The track that these facts add up to, with the status that follows from them."""
@@ -97,11 +102,18 @@ def assemble(
     elif traits is None:
         status, reason = Status.PENDING, None
     else:
-        status, reason = Status.SET_ASIDE if traits.set_aside else Status.PLAYABLE, traits.set_aside
+        aside = "tagged as a podcast or an audiobook" if spoken else traits.set_aside
+        status = Status.SET_ASIDE if aside else Status.PLAYABLE
+        reason = "; ".join(filter(None, [aside, note])) or None
+    start_s, end_s = span
+    if end_s == inf and traits:
+        end_s = start_s + traits.duration_s
     return Track(
         id=track_id,
         recording=recording,
         path=path,
+        start_s=None if span == WHOLE_FILE else start_s,
+        end_s=None if span == WHOLE_FILE or end_s == inf else end_s,
         status=status,
         reason=reason,
         **{name: getattr(tags, name) for name in _TAG_FIELDS},

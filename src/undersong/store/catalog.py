@@ -1,13 +1,33 @@
 """Loading the catalog."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from sqlite3 import Connection
+from typing import Any
 
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Rows
 from undersong.names import fold
+from undersong.store.roots import Root, listed
+
+_COLUMNS = {
+    "playable": "coalesce(present AND root IN ({roots}) AND NOT spoken AND set_aside ISNULL, 0)",
+    "fidelity": "fidelity",
+    "id": "tracks.id",
+    "recording": "recording",
+    "artist": "artist",
+    "album_artist": "coalesce(album_artist, artist, '')",
+    "album": "album",
+    "genre": "genre",
+    "start_s": "json_extract(audible, '$[0]')",
+    "end_s": "json_extract(audible, '$[1]')",
+    "first_chorus_end_s": "json_extract(choruses, '$[0][1]')",
+    "speechiness": "speechiness",
+    "surge_lu": "surge_lu",
+    "timbre": "timbre",
+    "embedding": "embedding",
+}
 
 
 def revision(db: Connection) -> int:
@@ -15,41 +35,39 @@ def revision(db: Connection) -> int:
     return int(db.execute("SELECT n FROM revision").fetchone()[0])
 
 
-def load(db: Connection, traits_version: int) -> Catalog:
-    """Every track with traits of this version, in the order of ids, so that a seed is enough."""
-    # Beside max(), SQLite takes the bare columns from the row that has the maximum.
-    rows = db.execute(
-        """SELECT track, coalesce(max(reachable), 0) AND set_aside ISNULL,
-            artist, album_artist, album, genre, speechiness, surge_lu,
-            json_extract(audible, '$[0]'), json_extract(audible, '$[1]'),
-            json_extract(choruses, '$[0][1]'), timbre, embedding
-        FROM traits LEFT JOIN places USING (track)
-        WHERE version = ? GROUP BY track ORDER BY track""",
+def load(db: Connection, traits_version: int, roots: Iterable[Root]) -> Catalog:
+    """Every recording that has traits of this version. Those under the roots are playable."""
+    columns = ", ".join(_COLUMNS.values()).format(roots=listed(r for r in roots if r.reachable))
+    copies = db.execute(
+        f"""SELECT {columns} FROM traits JOIN tracks ON tracks.id = traits.track
+            LEFT JOIN locations USING (track) LEFT JOIN files ON files.id = file
+        WHERE version = ?""",
         [traits_version],
     ).fetchall()
-    ids, playable, artists, album_artists, albums, genres, speechiness, surge, *rest = (
-        zip(*rows, strict=True) if rows else [()] * 13
-    )
-    starts, ends, chorus_ends, timbre, embedding = rest
+    best: dict[str, tuple[Any, ...]] = {}
+    for copy in copies:
+        if (rival := best.get(copy[3])) is None or copy[:3] > rival[:3]:
+            best[copy[3]] = copy
+    # In the order of ids and not of scanning, so that a seed gives one list on every machine.
+    row_of = {recording: row for row, recording in enumerate(sorted(best))}
+    transposed = zip(*map(best.__getitem__, row_of), strict=True) if best else [()] * len(_COLUMNS)
+    table = dict(zip(_COLUMNS, transposed, strict=True))
+
     key = cache(fold)
+    albums = zip(table["album_artist"], table["album"], strict=True)
     return Catalog(
-        ids=ids,
-        row_of={track: row for row, track in enumerate(ids)},
-        playable=np.array(playable, bool),
-        artist=_groups([artist and key(artist) for artist in artists]),
-        album=_groups(
-            [
-                album and (key(album_artist or artist or ""), key(album))
-                for artist, album_artist, album in zip(artists, album_artists, albums, strict=True)
-            ]
-        ),
-        genre=_groups([genre and key(genre) for genre in genres]),
-        speechiness=np.array(speechiness, np.float32),
-        surge_lu=np.array(surge, np.float32),
-        audible=np.array([starts, ends], np.float32).T,
-        first_chorus_end_s=np.array(chorus_ends, np.float32),
-        timbre=_matrix(timbre),
-        embedding=_matrix(embedding),
+        ids=table["id"],
+        row_of={copy[2]: row_of[copy[3]] for copy in copies},
+        playable=np.array(table["playable"], bool),
+        artist=_groups([artist and key(artist) for artist in table["artist"]]),
+        album=_groups([album and (key(artist), key(album)) for artist, album in albums]),
+        genre=_groups([genre and key(genre) for genre in table["genre"]]),
+        audible=np.array([table["start_s"], table["end_s"]], np.float32).T,
+        first_chorus_end_s=np.array(table["first_chorus_end_s"], np.float32),
+        speechiness=np.array(table["speechiness"], np.float32),
+        surge_lu=np.array(table["surge_lu"], np.float32),
+        timbre=_matrix(table["timbre"]),
+        embedding=_matrix(table["embedding"]),
     )
 
 

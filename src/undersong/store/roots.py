@@ -4,6 +4,7 @@ One folder may lie inside another. A file then belongs to the innermost.
 """
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
@@ -19,7 +20,7 @@ class Root:
 
 def every(db: Connection) -> list[Root]:
     rows = db.execute(
-        """SELECT id, path, reachable, EXISTS (SELECT 1 FROM locations WHERE root = roots.id)
+        """SELECT id, path, reachable, EXISTS (SELECT 1 FROM files WHERE root = roots.id)
         FROM roots ORDER BY path"""
     )
     return [
@@ -35,6 +36,11 @@ def within(db: Connection, folders: tuple[Path, ...]) -> list[Root]:
     ]
 
 
+def listed(roots: Iterable[Root]) -> str:
+    """Their ids, for the parentheses of an SQL `IN`."""
+    return ", ".join(str(root.id) for root in roots)
+
+
 def add(db: Connection, folder: Path) -> None:
     """Remember a folder, which takes its files over from any root around it."""
     around = [root for root in every(db) if folder.is_relative_to(root.path)]
@@ -44,14 +50,14 @@ def add(db: Connection, folder: Path) -> None:
     for root in around:
         prefix = os.fsencode(folder.relative_to(root.path).as_posix()) + b"/"
         db.execute(
-            """UPDATE locations SET root = :added, path = substr(path, length(:prefix) + 1)
+            """UPDATE files SET root = :added, path = substr(path, length(:prefix) + 1)
             WHERE root = :root AND substr(path, 1, length(:prefix)) = :prefix""",
             {"added": added, "root": root.id, "prefix": prefix},
         )
 
 
 def remove(db: Connection, root: Root) -> None:
-    """Drop the root and its locations. Analyses and history stay."""
+    """Drop the root and its files. Analyses and history stay."""
     db.execute("DELETE FROM roots WHERE id = ?", [root.id])
 
 

@@ -33,6 +33,7 @@ _LIBRARY = Migration(
             families TEXT NOT NULL
         ) WITHOUT ROWID""",
         "CREATE INDEX tracks_by_opening ON tracks (opening)",
+        "CREATE INDEX tracks_by_recording ON tracks (recording)",
         """CREATE TABLE descriptors (
             track TEXT NOT NULL REFERENCES tracks,
             family TEXT NOT NULL,
@@ -59,33 +60,51 @@ _LIBRARY = Migration(
             embedding BLOB NOT NULL,
             set_aside TEXT
         )""",
+        # Stale keys do no harm, since every candidate is verified.
+        """CREATE TABLE fingerprint_keys (
+            key INTEGER NOT NULL,
+            track TEXT NOT NULL,
+            PRIMARY KEY (key, track)
+        ) WITHOUT ROWID""",
         # `opening` is null until the tags are read, and `settled` is 0 until the audio is.
-        """CREATE TABLE locations (
-            id INTEGER PRIMARY KEY,
+        """CREATE TABLE files (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
             root INTEGER NOT NULL REFERENCES roots ON DELETE CASCADE,
             path BLOB NOT NULL,
             size INTEGER NOT NULL,
             mtime_ns INTEGER NOT NULL,
+            sheets INTEGER NOT NULL,
             present INTEGER NOT NULL DEFAULT 1,
             opening TEXT,
             settled INTEGER NOT NULL DEFAULT 0,
-            track TEXT REFERENCES tracks,
+            spoken INTEGER NOT NULL DEFAULT 0,
+            note TEXT,
             failure TEXT,
+            UNIQUE (root, path)
+        )""",
+        # One for the whole of a file, or one for each track of its cue sheet.
+        """CREATE TABLE locations (
+            file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+            start_s REAL NOT NULL DEFAULT 0,
+            end_s REAL,
+            track TEXT REFERENCES tracks,
             title TEXT, artist TEXT, album TEXT, album_artist TEXT, composer TEXT, genre TEXT,
             year INTEGER, disc INTEGER, number INTEGER,
             words TEXT NOT NULL,
-            UNIQUE (root, path)
+            UNIQUE (file, start_s)
         )""",
         "CREATE INDEX locations_by_track ON locations (track)",
         """CREATE VIEW places AS
-            SELECT *, present AND (SELECT reachable FROM roots WHERE id = root) AS reachable
-            FROM locations""",
+            SELECT locations.*, root, source, roots.path AS folder, files.path,
+                spoken, note, failure, present AND roots.reachable AS reachable
+            FROM roots JOIN files ON root = roots.id JOIN locations ON file = files.id""",
         # Grows whenever the catalog may have changed, whichever process changed it.
         "CREATE TABLE revision (n INTEGER NOT NULL)",
         "INSERT INTO revision VALUES (0)",
         _revising("root_changed", "UPDATE ON roots"),
-        _revising("location_changed", "UPDATE OF root, present, track ON locations"),
-        _revising("location_dropped", "DELETE ON locations"),
+        _revising("file_changed", "UPDATE OF root, present ON files"),
+        _revising("location_changed", "UPDATE OF track ON locations"),
+        _revising("location_dropped", "DELETE ON locations WHEN old.track NOTNULL"),
         _revising("traits_derived", "INSERT ON traits"),
     ),
 )

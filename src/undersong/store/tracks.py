@@ -1,6 +1,7 @@
 """Reading tracks back, with their tags, traits and status."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 from sqlite3 import Connection
 from typing import Any
 
@@ -8,13 +9,13 @@ from undersong.domain.tags import Tags
 from undersong.domain.track import Track, assemble
 from undersong.names import fold
 from undersong.store.analyses import TRAIT_COLUMNS, traits_from
-from undersong.store.locations import TAG_COLUMNS, absolute
-from undersong.store.roots import Root
+from undersong.store.files import TAG_COLUMNS, absolute
+from undersong.store.roots import Root, listed
 
 # A track is listed at every file that can be reached, and at one only when none can.
-_LISTED = """(places.reachable OR places.track IS NULL OR places.id = (
-    SELECT id FROM places AS other WHERE other.track = places.track
-    ORDER BY reachable DESC, id DESC LIMIT 1
+_LISTED = """(reachable OR places.track ISNULL OR file = (
+    SELECT file FROM places AS other WHERE other.track = places.track
+    ORDER BY reachable DESC, file DESC LIMIT 1
 ))"""
 
 
@@ -31,16 +32,10 @@ def copies(db: Connection, track: str) -> list[Track]:
     return list(_select(db, "places.track = ?", [track]))
 
 
-def left_out(db: Connection, roots: Iterable[Root]) -> list[Track]:
-    """The tracks under these roots that failed or were set aside."""
-    condition = f"{_under(roots)} AND places.reachable AND coalesce(failure, set_aside) NOTNULL"
-    return list(_select(db, condition, []))
-
-
-def ids_under(db: Connection, roots: Iterable[Root]) -> list[str]:
-    """The analysed tracks that can be reached under these roots."""
-    rows = db.execute(f"SELECT track FROM places WHERE {_under(roots)} AND reachable")
-    return [track for (track,) in rows if track]
+def with_reasons(db: Connection, roots: Iterable[Root]) -> list[Track]:
+    """The tracks under these roots that failed, were set aside, or have a broken cue sheet."""
+    remarkable = "(spoken OR coalesce(failure, set_aside, note) NOTNULL)"
+    return list(_select(db, f"root IN ({listed(roots)}) AND reachable AND {remarkable}", []))
 
 
 def count(db: Connection, roots: Iterable[Root]) -> dict[str, int]:
@@ -50,43 +45,40 @@ def count(db: Connection, roots: Iterable[Root]) -> dict[str, int]:
             WHEN NOT reachable THEN 'offline'
             WHEN failure NOTNULL THEN 'failed'
             WHEN version ISNULL THEN 'pending'
-            WHEN set_aside NOTNULL THEN 'set-aside'
+            WHEN spoken OR set_aside NOTNULL THEN 'set-aside'
             ELSE 'playable' END, count(*)
         FROM places LEFT JOIN traits USING (track)
-        WHERE {_LISTED} AND {_under(roots)} GROUP BY 1"""
+        WHERE {_LISTED} AND root IN ({listed(roots)}) GROUP BY 1"""
     )
     return dict(rows)
-
-
-def _under(roots: Iterable[Root]) -> str:
-    return f"root IN ({', '.join(str(root.id) for root in roots)})"
 
 
 def _select(
     db: Connection, condition: str, values: Sequence[object], limit: int = -1, offset: int = 0
 ) -> Iterator[Track]:
     rows = db.execute(
-        f"""SELECT roots.path, places.path, places.track, recording, failure, places.reachable,
-            {", ".join(TAG_COLUMNS + TRAIT_COLUMNS)}
-        FROM roots JOIN places ON root = roots.id
-            LEFT JOIN tracks ON tracks.id = places.track
+        f"""SELECT folder, path, start_s, end_s, places.track, recording,
+            failure, note, spoken, reachable, {", ".join(TAG_COLUMNS + TRAIT_COLUMNS)}
+        FROM places LEFT JOIN tracks ON tracks.id = places.track
             LEFT JOIN traits ON traits.track = places.track
-        WHERE {condition} AND {_LISTED}
-        ORDER BY roots.source, roots.path, places.path LIMIT ? OFFSET ?""",
+        WHERE {condition} AND {_LISTED} ORDER BY source, folder, path, start_s LIMIT ? OFFSET ?""",
         [*values, limit, offset],
     )
     return map(_track, rows)
 
 
 def _track(row: tuple[Any, ...]) -> Track:
-    folder, path, track, recording, failure, reachable, *columns = row
+    folder, path, start_s, end_s, track, recording, failure, note, spoken, reachable, *columns = row
     tags, traits = columns[: len(TAG_COLUMNS)], columns[len(TAG_COLUMNS) :]
     return assemble(
         absolute(folder, path),
         Tags(*tags),
         traits_from(traits) if track else None,
+        span=(start_s, inf if end_s is None else end_s),
         track_id=track,
         recording=recording,
         failure=failure,
+        note=note,
+        spoken=spoken,
         reachable=reachable,
     )

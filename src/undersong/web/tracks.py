@@ -24,9 +24,8 @@ def track_routes(station: Station) -> APIRouter:
 
     @router.get("/{track}/audio")
     def audio(track: str, transcode: bool = False) -> FileResponse:
-        media = station.media
         # Browsers go by the content, and a file's ending is often wrong.
-        path = media.transcoded(track) if transcode else media.original(track)
+        path = station.media.audio(track, transcode=transcode)
         return FileResponse(path, media_type="application/octet-stream")
 
     @router.get("/{track}/cover")

@@ -3,28 +3,33 @@
 import heapq
 import zlib
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from undersong.store.locations import Location
+from undersong.connect.cue import Sheets
+from undersong.domain.sound import Span
+from undersong.store.files import File
 from undersong.store.roots import Root
 
 
 @dataclass(slots=True)
 class Task:
     root: Root
-    location: Location
+    file: File
+    sheets: Sheets | None = None
+    """None once they have proved not to fit the audio."""
     attempts: int = 0
     identified: bool = False
     """Whether it is known to need decoding, though it begins like a track that we have."""
+    spans: list[Span] = field(default_factory=list)
 
     @property
     def path(self) -> Path:
-        return self.root.path / self.location.path
+        return self.root.path / self.file.path
 
     @property
     def needs_tags(self) -> bool:
-        return self.location.opening is None
+        return self.file.opening is None
 
 
 class Spread:
@@ -38,13 +43,13 @@ class Spread:
         return len(self._heap)
 
     def push(self, task: Task) -> None:
-        location = task.location
-        album = f"{task.root.id}/{location.path.rpartition('/')[0]}/{location.album}"
+        file = task.file
+        album = f"{task.root.id}/{file.path.rpartition('/')[0]}/{file.album}"
         self._taken[album] += 1
         # Files that play already, or have been tried, go last. The checksum shuffles the albums.
-        can_wait = location.settled or task.attempts > 0
+        can_wait = file.settled or task.attempts > 0
         shuffled = zlib.crc32(album.encode(errors="replace"))
-        heapq.heappush(self._heap, (can_wait, self._taken[album], shuffled, location.id, task))
+        heapq.heappush(self._heap, (can_wait, self._taken[album], shuffled, file.id, task))
 
     def pop(self) -> Task:
         return heapq.heappop(self._heap)[-1]

@@ -31,8 +31,8 @@ class Report:
     """How many files this scan decoded."""
     statuses: dict[str, int]
     """How many tracks in the scanned folders have each status."""
-    left_out: list[Track]
-    """Those that are set aside or failed."""
+    noted: list[Track]
+    """Those that are set aside, failed, or left whole because of a broken cue sheet."""
     postponed: dict[str, str]
     """The paths that could not be read, each with the cause. The next scan tries them again."""
     offline: list[str]

@@ -10,14 +10,15 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from undersong.app import folders, jobs
+from undersong.app.analyses import refresh_traits, save_analysis
 from undersong.app.scan.agenda import Agenda, Task
 from undersong.app.scan.progress import Pace, Phase, Progress, Report
 from undersong.app.scan.survey import survey
-from undersong.app.traits import refresh_traits, save_analysis
 from undersong.app.workers import CrashError, Workers, default_jobs, outcome, timeout_s
 from undersong.audio.families import VERSIONS
-from undersong.domain.errors import BadAudioError, ReadError
-from undersong.store import analyses, locations, roots, tracks
+from undersong.domain.errors import BadAudioError, ReadError, cause
+from undersong.domain.sound import WHOLE_FILE
+from undersong.store import analyses, files, roots, tracks
 from undersong.store.database import Database
 from undersong.store.roots import Root
 
@@ -63,7 +64,7 @@ class Scan:
                     while (self._agenda or self._running) and not self.stopped:
                         self._turn(_TURN_S)
                 with self._database.write(durable=False) as db:
-                    locations.drop_vacated(db)
+                    files.drop_vacated(db)
             finally:
                 self._lock.release()
         return self._report()
@@ -95,7 +96,7 @@ class Scan:
                 for task in tasks:
                     self._agenda.push(task)
                 self._total += len(tasks)
-                self._postponed |= {str(e.filename): folders.cause(e) for e in unreadable}
+                self._postponed |= {str(e.filename): cause(e) for e in unreadable}
                 self._turn(0, listing=True)
 
     def _reach(self, root: Root) -> bool:
@@ -128,39 +129,47 @@ class Scan:
         while self._agenda and room > 0:
             task = self._agenda.pop(music_wanted=self._playable < _HEAD_START)
             if task.root not in self._offline:
-                limit_s = timeout_s(0 if task.needs_tags else task.location.size)
-                future = self._workers.submit(self._job(task), task.path, timeout_s=limit_s)
-                self._running[future] = task
+                self._running[self._submit(task)] = task
                 room -= _weight(task)
 
-    def _job(self, task: Task) -> Callable[[Path], object]:
-        if task.location.opening is None:
-            return jobs.read_label
-        if not task.identified and not task.location.settled:
-            with self._database.read() as db:
-                if analyses.knows_opening(db, task.location.opening):
-                    return jobs.identify  # Likely moved or retagged, which takes no decoding.
-        return jobs.analyse
+    def _submit(self, task: Task) -> Future[Any]:
+        file = task.file
+        if file.opening is None:
+            note = jobs.OVERRUN if task.sheets is None else None
+            label = jobs.read_label, task.path, task.sheets, note
+            return self._workers.submit(*label, timeout_s=timeout_s(0))
+        with self._database.read() as db:
+            task.spans = files.spans(db, file) or [WHOLE_FILE]
+            # Then it was likely moved or retagged, which takes no decoding to find out.
+            familiar = not (task.identified or file.settled) and analyses.knows_opening(
+                db, file.opening
+            )
+        job = jobs.identify if familiar else jobs.analyse
+        return self._workers.submit(job, task.path, task.spans, timeout_s=timeout_s(file.stamp[0]))
 
     def _store(self, db: Connection, task: Task, result: object) -> None:
-        location = task.location
+        file = task.file
         match result:
-            case jobs.Label(tags, opening):
-                locations.set_tags(db, location, tags, opening)
-                location.album, location.opening = tags.album, opening
+            case jobs.Label(opening, parts, spoken, note):
+                file.opening, file.album = opening, next(iter(parts.values())).album
+                files.label(db, file, parts, spoken=spoken, note=note)
                 self._agenda.push(task)
-            case jobs.Identity(track) if analyses.families(db, track) == _FAMILIES:
-                locations.settle(db, location, track=track)
-                self._playable += 1
+            case jobs.Identity(known) if all(analyses.families(db, x) == _FAMILIES for x in known):
+                files.settle(db, file, known)
+                self._playable += len(known)
                 self._pace.tick()
             case jobs.Identity():
                 task.identified = True
                 self._agenda.push(task)
-            case jobs.Analysis(track, _, traits):
-                save_analysis(db, result, location.opening or "")
-                locations.settle(db, location, track=track)
+            case list() if len(result) < len(task.spans):
+                file.opening = task.sheets = None
+                self._agenda.push(task)
+            case list():
+                for analysis in result:
+                    save_analysis(db, analysis, file.opening or "")
+                    self._playable += not analysis.traits.set_aside
+                files.settle(db, file, [analysis.track for analysis in result])
                 self._analysed += 1
-                self._playable += not traits.set_aside
                 self._pace.tick()
             case ReadError() | CrashError() if task.attempts + 1 < _ATTEMPTS:
                 task.attempts += 1
@@ -168,7 +177,7 @@ class Scan:
             case ReadError():
                 self._postponed[str(task.path)] = str(result)
             case BadAudioError() | CrashError():
-                locations.settle(db, location, failure=str(result))
+                files.fail(db, file, str(result))
 
     def _measure(self) -> Progress:
         unread = len(self._agenda.unread) + sum(t.needs_tags for t in self._running.values())
@@ -190,7 +199,7 @@ class Scan:
             return Report(
                 analysed=self._analysed,
                 statuses=tracks.count(db, scanned),
-                left_out=tracks.left_out(db, scanned),
+                noted=tracks.with_reasons(db, scanned),
                 postponed=self._postponed,
                 offline=list(self._offline.values()),
             )

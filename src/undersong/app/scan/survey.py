@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from undersong.app.scan.agenda import Task
 from undersong.connect.folders import Listing, walk
-from undersong.store import locations, roots
+from undersong.store import files, roots
 from undersong.store.database import Database
-from undersong.store.locations import Location
+from undersong.store.files import File
 from undersong.store.roots import Root
 
 # Writes stay short, and on a slow drive the first files are at work while the rest are listed.
@@ -24,37 +24,38 @@ def survey(
     A file whose analysis has other descriptor `families` than these is work too.
     """
     with database.read() as db:
-        unseen = locations.under(db, root)
+        unseen = files.under(db, root)
         patterns = roots.exclusions(db)
         apart = {other.path for other in roots.every(db)}
     excluded: set[str] = set()
 
     for batch in _batches(walk(root.path, patterns, apart)):
         excluded.update(batch.excluded)
-        found, changed = [], []
-        for file in batch.files:
-            known = unseen.pop(file.path, None)
-            if known and (known.size, known.mtime_ns) == (file.size, file.mtime_ns):
-                found.append(known)
+        tasks, changed = [], []
+        for found in batch.files:
+            stamp = found.size, found.mtime_ns, found.sheets.stamp
+            known = unseen.pop(found.path, None)
+            if known and known.stamp == stamp:
+                tasks.append(Task(root, known, found.sheets))
             else:
-                changed.append(file)
-        back = [location for location in found if not location.present]
+                changed.append((found, stamp))
+        back = [task.file for task in tasks if not task.file.present]
         if changed or back:
             with database.write(durable=False) as db:
-                locations.set_present(db, back, True)
-                found += [locations.put(db, root, f.path, f.size, f.mtime_ns) for f in changed]
-        yield [Task(root, x) for x in found if _needs_work(x, families)], batch.unreadable
+                files.set_present(db, back, True)
+                tasks += [Task(root, files.put(db, root, x.path, s), x.sheets) for x, s in changed]
+        yield [task for task in tasks if _needs_work(task.file, families)], batch.unreadable
 
     unwanted = [x for x in unseen.values() if not excluded.isdisjoint(_with_folders(x.path))]
     missing = [x for x in unseen.values() if x.present]
     if unwanted or missing:
         with database.write(durable=False) as db:
-            locations.set_present(db, missing, False)
-            locations.drop(db, unwanted)
+            files.set_present(db, missing, False)
+            files.drop(db, unwanted)
 
 
-def _needs_work(location: Location, families: str) -> bool:
-    return not location.settled or location.families not in (None, families)
+def _needs_work(file: File, families: str) -> bool:
+    return not file.settled or file.families not in (None, families)
 
 
 def _with_folders(path: str) -> Iterator[str]:

@@ -1,18 +1,25 @@
-"""Keeping the stored traits in step with the shipped model."""
+"""Storing an analysis, and keeping the stored traits in step with the shipped model."""
 
 from sqlite3 import Connection
 
 from undersong.app.jobs import Analysis
-from undersong.audio import traits
-from undersong.store import analyses
+from undersong.audio import fingerprint, traits
+from undersong.store import analyses, recordings
 from undersong.store.database import Database
 
 _BATCH = 200
 
 
 def save_analysis(db: Connection, analysis: Analysis, opening: str) -> None:
-    analyses.save(db, analysis.track, opening, analysis.descriptors)
-    analyses.save_traits(db, analysis.track, traits.VERSION, analysis.traits)
+    """Store the track, and join it to any other encodings of its recording."""
+    track, found = analysis.track, analysis.descriptors
+    analyses.save(db, track, opening, found)
+    analyses.save_traits(db, track, traits.VERSION, analysis.traits)
+    keys = fingerprint.keys(found)
+    others = recordings.candidates(db, keys.sought, fingerprint.FINGERPRINT.name)
+    twins = [other for other in others if fingerprint.same_recording(found, [others[other]])]
+    recordings.regroup(db, track, twins)
+    recordings.index(db, track, keys.stored)
 
 
 def refresh_traits(database: Database) -> None:
