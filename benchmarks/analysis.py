@@ -1,9 +1,9 @@
-"""CPU time of the whole analysis in five formats, beside decoding alone and beside bliss.
+"""CPU time of the whole analysis in five formats, beside decoding alone, bliss and Essentia.
 
     python -m benchmarks.analysis DIR
 
-DIR holds the music that `benchmarks/music.py` names, and bliss comes with the `peers` extra.
-Where its wheel crashes for want of AVX-512, `bliss-audio==0.1.11` runs; say so beside the figures.
+DIR holds the music that `benchmarks/music.py` names, and the `peers` extra has the others.
+Where bliss's wheel crashes for want of AVX-512, `bliss-audio==0.1.11` runs.
 Each figure adds up the best of a few runs on each song. Only ratios carry over between machines.
 """
 
@@ -15,18 +15,21 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from importlib.metadata import version
 from multiprocessing import get_context
 from pathlib import Path
 
 import av
 
 from benchmarks.music import FORMATS, songs
+from benchmarks.peers import bliss, essentia
 from undersong.audio.describe import describe
 from undersong.audio.traits import derive
 
 Job = Callable[[Path], object]
 
 SONG_S = 240
+PEERS: dict[Job, str] = {bliss: "bliss-audio", essentia: "essentia"}
 
 
 def undersong(path: Path) -> float:
@@ -37,12 +40,6 @@ def decoding(path: Path) -> None:
     with av.open(path) as container:
         container.streams.audio[0].codec_context.thread_count = 1
         deque(container.decode(audio=0), maxlen=0)
-
-
-def bliss(path: Path) -> object:
-    from bliss_audio import Song
-
-    return Song(str(path)).analysis
 
 
 def cpu_seconds(job: Job, path: Path) -> float:
@@ -57,15 +54,18 @@ def new_worker() -> Executor:
     return ProcessPoolExecutor(1, get_context("spawn"))
 
 
-def bliss_runs(path: Path) -> bool:
+def runs_here(peer: Job, path: Path) -> bool:
+    """Whether a peer works, which is tried in a process of its own. Prints its version."""
+    package = PEERS[peer]
     with new_worker() as worker:
         try:
-            worker.submit(cpu_seconds, bliss, path).result()
+            worker.submit(cpu_seconds, peer, path).result()
         except ImportError:
-            print("bliss is not installed. It comes with the `peers` extra.")
+            print(f"{package} is not installed. It comes with the `peers` extra.")
         except BrokenProcessPool:
-            print("bliss crashes here. Its Linux wheel needs a processor with AVX-512.")
+            print(f"{package} {version(package)} crashes on this processor.")
         else:
+            print(package, version(package))
             return True
     return False
 
@@ -82,32 +82,34 @@ def race(worker: Executor, jobs: list[Job], paths: list[Path], runs: int) -> dic
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Time the analysis beside bliss.")
+    parser = argparse.ArgumentParser(description="Time the analysis beside its peers.")
     parser.add_argument("folder", type=Path, metavar="DIR")
     parser.add_argument("--songs", type=int, default=6)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--formats", nargs="+", choices=FORMATS, default=FORMATS)
+    by_name = {peer.__name__: peer for peer in PEERS}
+    parser.add_argument("--peers", nargs="*", choices=by_name, default=by_name)
     parser.add_argument(
         "--cache",
         type=Path,
         default=Path(tempfile.gettempdir(), "undersong-benchmark"),
         help="where to keep the transcoded songs",
     )
-    arguments = parser.parse_args()
-    music = {
-        name: songs(arguments.folder, name, arguments.songs, arguments.cache) for name in FORMATS
-    }
-    jobs: list[Job] = [undersong, decoding, *([bliss] if bliss_runs(music["MP3"][0]) else [])]
+    given = parser.parse_args()
+    music = {name: songs(given.folder, name, given.songs, given.cache) for name in given.formats}
+    trial = music[given.formats[0]][0]
+    peers = [by_name[name] for name in given.peers if runs_here(by_name[name], trial)]
 
-    print(f"CPU seconds for {SONG_S} s of music")
-    print("Format     Undersong  Decoding  Not decoding  bliss  Times as fast")
+    print(f"CPU seconds for {SONG_S} s of music, and how many times ours each peer takes")
+    print("Format     Undersong  Decoding  Not decoding", *(f"{p.__name__:>15}" for p in peers))
     with new_worker() as worker:
         for name, paths in music.items():
-            seconds = race(worker, jobs, paths, arguments.runs)
+            seconds = race(worker, [undersong, decoding, *peers], paths, given.runs)
             ours, floor = seconds[undersong], seconds[decoding]
-            row = f"{name:9} {ours:10.3f} {floor:9.3f} {1 - floor / ours:13.0%}"
-            if bliss in seconds:
-                row += f" {seconds[bliss]:6.3f} {seconds[bliss] / ours:14.2f}"
-            print(row)
+            print(
+                f"{name:9} {ours:10.3f} {floor:9.3f} {1 - floor / ours:13.0%}",
+                *(f"{seconds[peer]:8.3f} {seconds[peer] / ours:5.2f}x" for peer in peers),
+            )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import pytest
 
 from undersong.audio.describe import describe
 from undersong.audio.families import HARMONY, TIMBRE
-from undersong.audio.filters import HALF_BAND_HISTORY, halve
+from undersong.audio.filters import Halver
 
 
 def tones(*hz, rate=44_100):
@@ -15,9 +15,10 @@ def tones(*hz, rate=44_100):
 
 @pytest.mark.parametrize(("hz", "gain"), [(1000, 1), (8000, 1), (14_500, 0), (20_000, 0)])
 def test_halving_keeps_the_lower_band_and_lets_nothing_fold_into_it(hz, gain):
-    bands = np.empty((2, 10_000), np.float32)
-    halve(tones(hz)[0, : bands.size + HALF_BAND_HISTORY], *bands)
-    assert bands.std(axis=1) * np.sqrt(2) == pytest.approx([gain, 1 - gain], abs=0.01)
+    lower = np.empty(3 * 44_100, np.float32)
+    _, upper = Halver(441)(tones(hz), np.ones(1, np.float32), lower)
+    amplitudes = np.sqrt([2 * lower.var(), 2 * upper.mean()])
+    assert amplitudes == pytest.approx([gain, 1 - gain], abs=0.01)
 
 
 @pytest.mark.parametrize("rate", [44_100, 48_000])

@@ -6,12 +6,16 @@ from itertools import chain
 from typing import cast
 
 import av
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from undersong.audio.decode import convert, standard_rate
 
 Signal = NDArray[np.float32]
+# Magnitudes keep their order when their bits are read as integers, with NaN above them all. The
+# compiler can vectorise the largest of integers, but not of floats that may be NaN.
+_Bits = NDArray[np.int32]
 
 BLOCK_S = 4
 """Whole seconds, so that every frame rate divides a block. Shorter blocks cost more in calls
@@ -19,7 +23,8 @@ to NumPy, and longer ones in cache misses."""
 
 # Some programs write floating-point files on the scale of 16-bit integers. Beyond that a
 # sample is damage, and its square could overflow.
-_LARGEST_SAMPLE = 2.0**16
+_LARGEST_SAMPLE = np.float32(2**16).view(np.int32)
+_ALL_BUT_SIGN = 0x7FFF_FFFF
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,32 +48,39 @@ def blocks(frames: Iterator[av.AudioFrame]) -> Iterator[Block]:
     rate, layout = standard_rate(first.rate), first.layout.name
     channels = tuple(channel.name for channel in first.layout.channels)
     planar = convert(chain([first], frames), sample_format="fltp", layout=layout, rate=rate)
-    for samples, length in _refill(np.empty((len(channels), BLOCK_S * rate), np.float32), planar):
-        if not (peak := _peak(samples)) <= _LARGEST_SAMPLE:
-            samples[~(np.abs(samples) <= _LARGEST_SAMPLE)] = 0
-            peak = _peak(samples)
-        yield Block(samples, length, rate, channels, peak)
+    buffer = np.empty((len(channels), BLOCK_S * rate), np.int32)
+    for length, peak in _refill(buffer, planar):
+        yield Block(
+            buffer.view(np.float32), length, rate, channels, float(np.int32(peak).view(np.float32))
+        )
 
 
-def _refill(buffer: Signal, frames: Iterable[av.AudioFrame]) -> Iterator[tuple[Signal, int]]:
-    """Yield the buffer and the count of samples in it, each time it is full and at the end."""
-    size, filled = buffer.shape[1], 0
+def _refill(buffer: _Bits, frames: Iterable[av.AudioFrame]) -> Iterator[tuple[int, int]]:
+    """Yield the count of samples in the buffer and their peak, when it is full and at the end."""
+    size, filled, peak = buffer.shape[1], 0, 0
     for frame in frames:
         # `to_ndarray` would copy the samples once more. NumPy's types lack other buffers.
-        planes = [np.frombuffer(p, np.float32) for p in cast("list[bytes]", frame.planes)]
+        planes = [np.frombuffer(p, np.int32) for p in cast("list[bytes]", frame.planes)]
         taken = 0
         while count := min(frame.samples - taken, size - filled):
             for row, plane in zip(buffer, planes, strict=True):
-                row[filled : filled + count] = plane[taken : taken + count]
+                peak = max(peak, _copy_sound(plane[taken : taken + count], row[filled:]))
             taken, filled = taken + count, filled + count
             if filled == size:
-                yield buffer, size
-                filled = 0
+                yield size, peak
+                filled = peak = 0
     if filled:
         buffer[:, filled:] = 0
-        yield buffer, filled
+        yield filled, peak
 
 
-def _peak(samples: Signal) -> float:
-    """The largest magnitude, or NaN if any sample is."""
-    return abs(float(np.maximum(samples.max(), -samples.min())))
+@numba.njit(cache=True)
+def _copy_sound(source: _Bits, target: _Bits) -> int:
+    """Copy samples, with zero in place of damaged ones, and return the largest magnitude."""
+    peak = np.int32(0)
+    for i in range(len(source)):
+        magnitude = np.int32(source[i] & _ALL_BUT_SIGN)
+        sound = magnitude <= _LARGEST_SAMPLE
+        target[i] = source[i] if sound else 0
+        peak = max(peak, magnitude if sound else np.int32(0))
+    return int(peak)

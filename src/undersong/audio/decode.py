@@ -1,7 +1,7 @@
 """From packets to samples in one format. Analysis and transcoding share this, and so a timeline."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 
 import av
 from av.container import InputContainer
@@ -11,7 +11,9 @@ from undersong.domain.errors import BadAudioError
 
 # Codecs give frames of 128 to 4,608 samples. Joining them in C first spares every later step
 # its cost per frame, and this many still fit the processor's cache.
-_BATCH_SAMPLES = 65_536
+_BATCH_SAMPLES = 32_768
+# Taking turns packet by packet, the demuxer and the decoder push each other's code out of cache.
+_READ_AHEAD = 64
 
 
 def decode(container: InputContainer, packets: Iterable[Packet]) -> Iterator[av.AudioFrame]:
@@ -24,7 +26,7 @@ def decode(container: InputContainer, packets: Iterable[Packet]) -> Iterator[av.
         raise BadAudioError("its audio is in an unknown encoding")
     codec.thread_count = 1  # Files are shared out among processes, which costs less.
     batch = av.AudioFifo()
-    for packet in chain(packets, [None]):
+    for packet in chain(_read_ahead(iter(packets)), [None]):
         try:
             frames = codec.decode(packet)
         except av.FFmpegError:
@@ -42,6 +44,10 @@ def decode(container: InputContainer, packets: Iterable[Packet]) -> Iterator[av.
     if not batch.samples_written:
         raise BadAudioError("none of its audio can be decoded")
     yield from batch.read_many(0)
+
+
+def _read_ahead(packets: Iterator[Packet]) -> Iterator[Packet]:
+    return chain.from_iterable(iter(lambda: list(islice(packets, _READ_AHEAD)), []))
 
 
 def standard_rate(rate: int) -> int:

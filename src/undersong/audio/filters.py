@@ -6,12 +6,15 @@ scalars: array expressions take Numba several times as long.
 
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
 from undersong.audio.blocks import Signal
 
+# Moving two samples at a time halves the cost of a transposition.
+_Pairs = NDArray[np.uint64]
+_TILE_PAIRS = 128
+
 _HALF_BAND_REACH = 11
-HALF_BAND_HISTORY = 2 * _HALF_BAND_REACH
-"""How many earlier samples `halve` needs."""
 
 
 def _half_band_taps() -> Signal:
@@ -25,28 +28,67 @@ def _half_band_taps() -> Signal:
 
 
 _TAPS = _half_band_taps()
+_CENTRE = _HALF_BAND_REACH // 2
+
+
+class Halver:
+    """Mixes channels and halves their rate, one block after another."""
+
+    def __init__(self, hop: int) -> None:
+        self._hop = hop
+        self._phases = np.zeros((2, _HALF_BAND_REACH + hop), np.float32)
+
+    def __call__(self, channels: Signal, weights: Signal, out: Signal) -> tuple[Signal, Signal]:
+        """Write the lower band of (n_channels, 2 * n) samples to the (n,) of `out`.
+
+        Returns, for each `hop` samples of `out`, their mean and the power of the upper band.
+        """
+        rows = out.reshape(-1, self._hop)
+        means, upper = np.empty((2, len(rows)), np.float32)
+        _halve(
+            channels.reshape(len(weights), len(rows), -1),
+            weights,
+            *self._phases,
+            rows,
+            means,
+            upper,
+        )
+        return means / self._hop, upper / self._hop
 
 
 @numba.njit(cache=True, fastmath=True)
-def halve(signal: Signal, low: Signal, high: Signal) -> None:
-    """Split `signal` into two bands at half its rate.
+def _halve(
+    channels: Signal,
+    weights: Signal,
+    even: Signal,
+    odd: Signal,
+    rows: Signal,
+    sums: Signal,
+    upper: Signal,
+) -> None:
+    """A row at a time, so that the mix never leaves the processor's nearest cache.
 
-    It begins with `HALF_BAND_HISTORY` earlier samples.
+    With its even and odd samples apart, the filter reads consecutive memory and is vectorised.
     """
-    for i in range(len(low)):
-        centre = 2 * i + _HALF_BAND_REACH
-        total = np.float32(0.5) * signal[centre]
-        for k in range(len(_TAPS)):
-            total += _TAPS[k] * (signal[centre - 2 * k - 1] + signal[centre + 2 * k + 1])
-        low[i], high[i] = total, signal[centre] - total
-
-
-def side_by_side(signals: Signal) -> Signal:
-    """Lay out (n_lanes, n_samples) for `k_weight`: each row has the next two samples of every lane.
-
-    Moving two samples at a time halves the cost of the transposition.
-    """
-    return signals.view(np.uint64).T.copy().view(np.float32)
+    hop = rows.shape[1]
+    for row in range(len(rows)):
+        for channel in range(len(channels)):
+            x, weight, kept = channels[channel, row], weights[channel], np.float32(channel > 0)
+            for i in range(hop):
+                at = _HALF_BAND_REACH + i
+                even[at] = kept * even[at] + weight * x[2 * i]
+                odd[at] = kept * odd[at] + weight * x[2 * i + 1]
+        total = energy = np.float32(0)
+        for i in range(hop):
+            centre, sides = np.float32(0.5) * odd[i + _CENTRE], np.float32(0)
+            for k in range(len(_TAPS)):
+                sides += _TAPS[k] * (even[i + (_CENTRE - k)] + even[i + _CENTRE + 1 + k])
+            rows[row, i] = centre + sides
+            total += centre + sides
+            energy += (centre - sides) * (centre - sides)
+        sums[row], upper[row] = total, energy
+        for i in range(_HALF_BAND_REACH):
+            even[i], odd[i] = even[hop + i], odd[hop + i]
 
 
 def at_rest(inputs: Signal) -> Signal:
@@ -56,24 +98,39 @@ def at_rest(inputs: Signal) -> Signal:
     return state
 
 
-@numba.njit(cache=True, fastmath={"contract"})
-def k_weight(lanes: Signal, coefficients: tuple[np.float32, ...], state: Signal) -> None:
-    """Run the K-weighting filter over signals that are `side_by_side`, updating `state`.
+def k_weight(signals: Signal, coefficients: tuple[np.float32, ...], state: Signal) -> None:
+    """Run the K-weighting filter over (n_lanes, 2 * n) signals, updating their `state`.
 
-    One recursive filter waits on its own last output, but many side by side fill the processor's
-    vector lanes. `coefficients` are the high-pass's a1 and a2, then the shelf's b0, b1, b2, a1
-    and a2. The rows of `state` are the last two inputs, high-passed values and outputs, and
-    last the sum of the squared outputs.
+    `coefficients` are the high-pass's a1 and a2, then the shelf's b0, b1, b2, a1 and a2. The rows
+    of `state` are the last two inputs, high-passed values and outputs, and last the sum of the
+    squared outputs.
+    """
+    tile = np.empty((_TILE_PAIRS, len(signals)), np.uint64)
+    _k_weight(signals.view(np.uint64), tile, tile.view(np.float32), coefficients, state)
+
+
+@numba.njit(cache=True, fastmath={"contract"})
+def _k_weight(
+    pairs: _Pairs, tile: _Pairs, lanes: Signal, coefficients: tuple[np.float32, ...], state: Signal
+) -> None:
+    """One recursive filter waits on its own last output, but many side by side fill a vector.
+
+    So the signals are transposed, a `tile` at a time. `lanes` is the same memory, as samples.
     """
     p1, p2, b0, b1, b2, a1, a2 = coefficients
-    for i in range(len(lanes)):
-        pairs = lanes[i]
-        for j in range(state.shape[1]):
-            x1, x2, h1, h2 = state[0, j], state[1, j], state[2, j], state[3, j]
-            y1, y2, total = state[4, j], state[5, j], state[6, j]
-            for x in (pairs[2 * j], pairs[2 * j + 1]):
-                h = (x - x1) - (x1 - x2) - p2 * h2 - p1 * h1
-                y = b0 * h + b1 * h1 + b2 * h2 - a1 * y1 - a2 * y2
-                x1, x2, h1, h2, y1, y2, total = x, x1, h, h1, y, y1, total + y * y
-            state[0, j], state[1, j], state[2, j], state[3, j] = x1, x2, h1, h2
-            state[4, j], state[5, j], state[6, j] = y1, y2, total
+    for start in range(0, pairs.shape[1], len(tile)):
+        count = min(len(tile), pairs.shape[1] - start)
+        for j in range(len(pairs)):
+            for i in range(count):
+                tile[i, j] = pairs[j, np.uint64(start + i)]  # Unsigned, so no test for a negative
+        for i in range(count):
+            samples = lanes[i]
+            for j in range(state.shape[1]):
+                x1, x2, h1, h2 = state[0, j], state[1, j], state[2, j], state[3, j]
+                y1, y2, total = state[4, j], state[5, j], state[6, j]
+                for x in (samples[2 * j], samples[2 * j + 1]):
+                    h = (x - x1) - (x1 - x2) - p2 * h2 - p1 * h1
+                    y = b0 * h + b1 * h1 + b2 * h2 - a1 * y1 - a2 * y2
+                    x1, x2, h1, h2, y1, y2, total = x, x1, h, h1, y, y1, total + y * y
+                state[0, j], state[1, j], state[2, j], state[3, j] = x1, x2, h1, h2
+                state[4, j], state[5, j], state[6, j] = y1, y2, total

@@ -26,8 +26,9 @@ MEL_CENTRES_HZ = _mel_edges_hz()[1:-1]
 
 @cache
 def mel_filters(rate: int, size: int) -> Signal:
-    """(size/2 + 1, N_MELS) triangles that sum to 1 in each bin, and so keep the total."""
+    """(n_bins, N_MELS) triangles over a spectrum's lowest bins. They sum to 1 in each."""
     bins_hz, edges_hz = np.fft.rfftfreq(size, 1 / rate), _mel_edges_hz()
+    bins_hz = bins_hz[bins_hz < edges_hz[-1]]
     triangles = [np.interp(bins_hz, edges_hz[i : i + 3], (0, 1, 0)) for i in range(N_MELS)]
     return np.stack(triangles, axis=1, dtype=np.float32)
 

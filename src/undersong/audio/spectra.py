@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from undersong.audio.blocks import BLOCK_S, Block, Signal
-from undersong.audio.filters import HALF_BAND_HISTORY, halve
+from undersong.audio.filters import Halver
 from undersong.audio.pitches import peak_pitches
 from undersong.audio.scales import chroma_filters, cosine_basis, mel_filters
 
@@ -26,6 +26,7 @@ _RELATIVE_FLOOR = 10 ** (-50 / 20)
 _SINE_POWER = np.pi**2 / 4
 # One sample in this many is ample for a correlation. It is prime, so as to miss no tone.
 _SPARSE = 307
+_ONE_CHANNEL = np.ones(1, np.float32)
 TINY = 1e-9
 """An amplitude far below any recording's noise, to keep silence out of logs and divisors."""
 
@@ -36,10 +37,8 @@ class Spectra:
 
     rate: int
     """The block's."""
-    mono: Signal
-    """(n_samples,) at the block's rate, for whatever needs the octave above 11 kHz."""
     half: Signal
-    """(n_short, hop): the same at half the rate, a row for each short frame."""
+    """(n_short, hop): the channels mixed, at half the rate, a row for each short frame."""
     short: Signal
     """(n_short, 257) magnitudes of `half`."""
     top_octave: Signal
@@ -63,36 +62,33 @@ class Spectrometer:
 
     def __init__(self, rate: int) -> None:
         self._rate = rate
-        self._full = _Window(BLOCK_S * rate, HALF_BAND_HISTORY)
+        hop = rate // 2 // SHORT_FPS
+        self._to_half, self._to_quarter = Halver(hop), Halver(hop)
         self._half = _Window(BLOCK_S * rate // 2, SHORT_SIZE)
         self._quarter = _Window(BLOCK_S * rate // 4, _LONG_SIZE)
-        self._rest = np.empty(BLOCK_S * rate // 2, np.float32)
         # Short frames barely overlap, and a sine taper loses less between them than Hann's.
-        self._short = _Stft(self._half, _sine(SHORT_SIZE), rate // 2 // SHORT_FPS)
+        self._short = _Stft(self._half, _sine(SHORT_SIZE), hop)
         self._long = _Stft(self._quarter, _sine(_LONG_SIZE) ** 2, rate // 4 // LONG_FPS)
         self._mel_filters = mel_filters(rate // 2, SHORT_SIZE)
         self._chroma_filters = chroma_filters(rate // 4, _LONG_SIZE)
 
     def analyse(self, block: Block) -> Spectra:
         """The block's spectra, which are valid until the next call."""
-        mono = np.matmul(_downmix_weights(block.samples), block.samples, out=self._full.advance())
-        half = self._half.advance()
-        halve(self._full.reaching_back(HALF_BAND_HISTORY), half, self._rest)
-        top_octave = _SINE_POWER * mean_squares(self._rest.reshape(BLOCK_S * SHORT_FPS, -1))
-        # A constant offset would leak into the lowest bands, and hide zero crossings.
-        half -= half[: block.length // 2 + 1].mean()
-        halve(self._half.reaching_back(HALF_BAND_HISTORY), self._quarter.advance(), self._rest)
-
         n_short, n_long = (block.length * fps // self._rate for fps in (SHORT_FPS, LONG_FPS))
+        half = self._half.advance()
+        means, upper = self._to_half(block.samples, _downmix_weights(block.samples), half)
+        # A constant offset would leak into the lowest bands, and hide zero crossings.
+        half -= means[: max(n_short, 1)].mean()
+        self._to_quarter(half, _ONE_CHANNEL, self._quarter.advance())
+
         short, long = self._short.magnitudes(n_short), self._long.magnitudes(n_long)
-        mel = short @ self._mel_filters
+        mel = short[:, : len(self._mel_filters)] @ self._mel_filters
         log_mel = np.log(mel + (_RELATIVE_FLOOR * float(mel.sum()) / max(mel.size, 1) + TINY))
         return Spectra(
             rate=self._rate,
-            mono=mono[: block.length],
             half=half.reshape(BLOCK_S * SHORT_FPS, -1)[:n_short],
             short=short,
-            top_octave=top_octave[:n_short],
+            top_octave=_SINE_POWER * upper[:n_short],
             mel=mel,
             log_mel=log_mel,
             cepstra=log_mel @ cosine_basis(),
@@ -106,11 +102,6 @@ def pool(frames: Signal, size: int) -> Signal:
     """Average (n_frames, n_features) over runs of `size`, dropping an incomplete last run."""
     runs = frames[: len(frames) // size * size].reshape(-1, size, frames.shape[1])
     return np.full(size, 1 / size, np.float32) @ runs
-
-
-def mean_squares(frames: Signal) -> Signal:
-    """The power of each of (..., n_samples) frames."""
-    return np.asarray(np.vecdot(frames, frames) / frames.shape[-1])
 
 
 def sounding(levels: Signal) -> NDArray[np.bool_]:

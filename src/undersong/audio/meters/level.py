@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from undersong.audio.blocks import Block, Signal
 from undersong.audio.families import LEVEL
-from undersong.audio.filters import at_rest, k_weight, side_by_side
+from undersong.audio.filters import at_rest, k_weight
 from undersong.domain.sound import Descriptor
 
 Power = NDArray[np.float64]
@@ -56,7 +56,7 @@ class LevelMeter:
 
     def hear(self, block: Block) -> None:
         step = block.rate // _STEPS_PER_S
-        lanes = side_by_side(block.samples.reshape(-1, step))  # Each step of each channel
+        lanes = block.samples.reshape(-1, step)  # Each step of each channel
         state = self._starting_state(lanes)
         k_weight(lanes, self._coefficients, state)
         power = self._weights @ state[-1].reshape(len(self._weights), -1) / step
@@ -84,8 +84,8 @@ class LevelMeter:
 
     def _starting_state(self, lanes: Signal) -> Signal:
         """The filter's state as each step begins, found from the end of the step before."""
-        ends = lanes[-round(_SETTLING_S * _STEPS_PER_S * len(lanes)) :]
-        state = at_rest(ends[0, ::2])
+        ends = lanes[:, -round(_SETTLING_S * _STEPS_PER_S * lanes.shape[1]) :].copy()
+        state = at_rest(ends[:, 0])
         k_weight(ends, self._coefficients, state)
         state[-1] = 0
         by_channel = state.reshape(len(state), len(self._weights), -1)

@@ -1,11 +1,13 @@
 """The pitch bihistogram (Van Balen, Bountouridis, Wiering and Veltkamp 2014)."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
 from undersong.audio.blocks import Signal
 from undersong.audio.families import MELODY
-from undersong.audio.pitches import N_STEPS, STEPS_PER_OCTAVE
+from undersong.audio.pitches import STEPS_PER_OCTAVE
 from undersong.audio.spectra import LONG_FPS, Spectra, sounding
 from undersong.domain.sound import Descriptor
 
@@ -13,21 +15,9 @@ _WINDOW_S = 0.5  # as in the activity paper
 # How much of each earlier frame lies within the window.
 _LAG_WEIGHTS = np.minimum(np.arange(_WINDOW_S * LONG_FPS, 0, -1), 1)
 # A melody is sought from A2 to A6: above most bass lines, and as high as a flute goes.
-_CANDIDATES = np.arange(2 * STEPS_PER_OCTAVE, 6 * STEPS_PER_OCTAVE)
-
-
-def _harmonic_sums() -> Signal:
-    """(N_STEPS, n_candidates) weights that credit a pitch with its harmonics (Hermes 1988)."""
-    above = np.subtract.outer(np.arange(N_STEPS), _CANDIDATES)
-    weights = sum(
-        0.84 ** (number - 1)
-        * np.maximum(1 - abs(above - STEPS_PER_OCTAVE * np.log2(number)) / 2, 0)
-        for number in range(1, 7)
-    )
-    return np.asarray(weights, np.float32)
-
-
-_HARMONIC_SUMS = _harmonic_sums()
+_LOWEST, _N_CANDIDATES = 2 * STEPS_PER_OCTAVE, 4 * STEPS_PER_OCTAVE
+# A pitch is credited with its first harmonics, each 0.84 times the one before (Hermes 1988).
+_HARMONICS = [(round(STEPS_PER_OCTAVE * math.log2(n)), 0.84 ** (n - 1)) for n in range(1, 6)]
 
 
 class MelodyMeter:
@@ -38,10 +28,9 @@ class MelodyMeter:
         self._saliences: list[Signal] = []
 
     def hear(self, spectra: Spectra) -> None:
-        lowest = _CANDIDATES[0]
-        salience = spectra.pitches[:, lowest:] @ _HARMONIC_SUMS[lowest:]
-        self._pitches.append(salience.argmax(axis=1))
-        self._saliences.append(salience.max(axis=1))
+        salience = _salience(spectra.pitches)
+        self._pitches.append(salience.argmax(axis=0))
+        self._saliences.append(salience.max(axis=0))
 
     def report(self) -> Descriptor:
         """Cell (i, j) is how often pitch i sounded shortly before pitch j, from 0 to 1.
@@ -59,3 +48,14 @@ class MelodyMeter:
             np.add.at(counts, (pitches[:-lag][both], pitches[lag:][both]), weight)
         np.fill_diagonal(counts, 0)
         return MELODY.pack(bihistogram=counts / (counts.max() or 1))
+
+
+def _salience(pitches: Signal) -> Signal:
+    """From (n_frames, N_STEPS) peaks, (_N_CANDIDATES, n_frames) evidence of a note."""
+    peaks = pitches.T[_LOWEST - 1 :].copy()
+    spread = peaks[1:-1] + (peaks[:-2] + peaks[2:]) / 2  # No harmonic falls exactly on a step.
+    salience = np.zeros((_N_CANDIDATES, len(pitches)), np.float32)
+    for steps, weight in _HARMONICS:
+        harmonics = spread[steps : steps + _N_CANDIDATES]
+        salience[: len(harmonics)] += weight * harmonics
+    return salience

@@ -18,6 +18,8 @@ _FOURIER = np.asarray(np.exp(-1j * _PHASES) * 2 / _SEGMENT, np.complex64).view(n
 _FLUCTUATION_STRENGTH = 1 / (MODULATIONS_HZ / 4 + 4 / MODULATIONS_HZ)
 # The player evens out levels, so every track is taken to be heard at this one.
 _LISTENING_DB = 75
+MOST_SEGMENTS = 16
+"""How many are measured, evenly spread. `studies.descriptors` shows what that costs."""
 
 
 class PatternMeter:
@@ -40,7 +42,10 @@ class PatternMeter:
         if not len(heard):
             return PATTERN.pack()
         gain = 10 ** (_LISTENING_DB / 10) / levels[heard].mean()
-        depths = np.stack([_modulation(gain * segments[i].T) for i in heard], axis=-1)
+        sample = [
+            run[len(run) // 2] for run in np.array_split(heard, min(len(heard), MOST_SEGMENTS))
+        ]
+        depths = np.stack([_modulation(gain * segments[i].T) for i in sample], axis=-1)
         return PATTERN.pack(
             pattern=_median(depths) * _FLUCTUATION_STRENGTH, histogram=_median(depths.sum(axis=0))
         )

@@ -11,7 +11,7 @@ from undersong.audio.blocks import Signal
 from undersong.audio.danceability import FRAMES_PER_S, danceability
 from undersong.audio.families import RHYTHM
 from undersong.audio.scales import MEL_CENTRES_HZ
-from undersong.audio.spectra import SHORT_FPS, TINY, Spectra, mean_squares
+from undersong.audio.spectra import SHORT_FPS, TINY, Spectra
 from undersong.domain.sound import Descriptor, Span
 
 # Two bars of the slowest tempo, and short enough for a human tempo to hold.
@@ -60,7 +60,8 @@ class RhythmMeter:
         self._chroma.append(spectra.chroma)
         parts = FRAMES_PER_S // SHORT_FPS
         size = spectra.half.shape[1] // parts
-        self._powers.append(mean_squares(spectra.half[:, : parts * size].reshape(-1, parts, size)))
+        frames = spectra.half[:, : parts * size].reshape(-1, parts, size)
+        self._powers.append(np.vecdot(frames, frames) / size)
 
     def report(self, choruses: Sequence[Span]) -> Descriptor:
         """A track with no chorus, or no beat in it, has its overall tempo as `chorus_bpm`."""
