@@ -1,0 +1,25 @@
+"""Sensing concentration: joins the sources, the estimator and their store.
+
+Quick to import: NumPy, SQLite and the sources wait until sensing is on or a report is made.
+"""
+
+from undersong.app.sensing.reports import answers, evaluate, shortfall, timeline, weights
+from undersong.app.sensing.sources import diagnose
+from undersong.app.sensing.switch import Sensing, erase
+from undersong.domain.concentration import Point, Reading, SourceStatus, Status, Stretch
+
+__all__ = [
+    "Point",
+    "Reading",
+    "Sensing",
+    "SourceStatus",
+    "Status",
+    "Stretch",
+    "answers",
+    "diagnose",
+    "erase",
+    "evaluate",
+    "shortfall",
+    "timeline",
+    "weights",
+]

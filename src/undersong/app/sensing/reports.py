@@ -1,0 +1,64 @@
+"""What sensing has stored of a profile, for reports. No server need run, and nothing is created."""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import TYPE_CHECKING, TypeVar
+
+from undersong.app.home import Home
+from undersong.app.sensing.folder import Folder
+from undersong.domain.concentration import Example, Point
+
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+    from undersong.guides.focus.concentration_tables import Evaluation, Weight
+
+Row = TypeVar("Row")
+
+
+def timeline(home: Home, profile: str) -> list[Point]:
+    """Every stored stretch, oldest first."""
+    from undersong.store.sensing import points
+
+    return _read(home, profile, points)
+
+
+def answers(home: Home, profile: str) -> list[Point]:
+    return [point for point in timeline(home, profile) if point.answer is not None]
+
+
+def evaluate(home: Home, profile: str, *, paper: bool = False) -> "Evaluation | None":
+    """The paper's tables 3, 4 and 5, by our estimator or its own. None while answers fall short."""
+    from undersong.guides.focus.concentration import OURS, PAPER
+    from undersong.guides.focus.concentration_tables import cross_validate
+
+    return cross_validate(_examples(home, profile), PAPER if paper else OURS)
+
+
+def shortfall(home: Home, profile: str) -> int:
+    """How many more answers `evaluate` needs."""
+    from undersong.guides.focus.concentration_tables import LEAST_ANSWERS
+
+    return max(LEAST_ANSWERS - len(answers(home, profile)), 0)
+
+
+def weights(home: Home, profile: str, *, most: int = 10) -> "list[Weight]":
+    """The paper's table 6, heaviest first. Before any answer, it is the prior."""
+    from undersong.guides.focus.concentration_tables import heaviest
+
+    return heaviest(_examples(home, profile), most)
+
+
+def _examples(home: Home, profile: str) -> list[Example]:
+    from undersong.store.sensing import examples
+
+    return _read(home, profile, examples)
+
+
+def _read(home: Home, profile: str, query: Callable[["Connection", str], list[Row]]) -> list[Row]:
+    from undersong.store.sensing import open_at
+
+    if not (path := Folder(home).database).exists():
+        return []
+    with closing(open_at(path)) as database, database.read() as db:
+        return query(db, profile)

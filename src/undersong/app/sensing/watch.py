@@ -1,0 +1,152 @@
+"""Sensing while it is on: the sources' threads on one side, the session's calls on the other."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from functools import partial
+
+from undersong.app.sensing.folder import Folder
+from undersong.app.sensing.memory import Memory
+from undersong.app.sensing.notices import Notices
+from undersong.app.sensing.sources import follow
+from undersong.domain.concentration import Aspect, Reading, SourceStatus, Status, Stretch
+from undersong.domain.listen import Concentration
+from undersong.guides.focus.concentration_desk import Desk
+from undersong.sense.source import Report, Source
+from undersong.store import sensing as store
+
+# The listener knows best, for about the length of a track.
+_CORRECTION_HOLDS = timedelta(minutes=5)
+_CORRECTED_LEVEL = {Concentration.HIGH: 4, Concentration.LOW: 2}
+_CLOSE_S = 3.0
+
+
+class Watch:
+    def __init__(
+        self,
+        folder: Folder,
+        profile: str,
+        proxy_port: int | None,
+        sources: Sequence[Source],
+        clock: Callable[[], datetime],
+    ) -> None:
+        self.stopped = threading.Event()
+        self._profile, self._proxy_port, self._clock = profile, proxy_port, clock
+        self._lock = threading.Lock()
+        self._desk = Desk(clock().timestamp())
+        self._notices = Notices()
+        self._statuses = {s.name: SourceStatus(s.name, False, "Starting.") for s in sources}
+        self._aspects = dict.fromkeys(self._statuses, Aspect.NOTHING)
+        self._stretch: str | None = None
+        self._correction: tuple[datetime, Reading] | None = None
+        self._memory = Memory(folder, profile, self._complain, self.stopped)
+        self._threads = [
+            threading.Thread(target=self._follow, args=(source,), name=source.name, daemon=True)
+            for source in sources
+        ]
+        self._memory.start()
+        for thread in self._threads:
+            thread.start()
+
+    def close(self) -> None:
+        self.stopped.set()
+        self._memory.close()
+        for thread in self._threads:
+            thread.join(_CLOSE_S)
+
+    @property
+    def status(self) -> Status:
+        with self._present() as now:
+            sources = tuple(self._statuses.values())
+            return Status(self._profile, self._proxy_port, sources, self._notices.current(now))
+
+    def begin(self, stretch: str) -> None:
+        with self._present():
+            self._stretch = stretch
+            self._desk.begin()
+
+    def pause(self, paused: bool) -> None:
+        with self._present():
+            if self._stretch is not None:
+                self._desk.pause(paused)
+
+    def reading(self) -> Reading:
+        with self._present() as now:
+            if self._desk.away:
+                return Reading(away=True)
+            if corrected := self._corrected(now):
+                return corrected
+            counts = self._desk.recent()
+            return self._memory.estimator.read(counts) if counts else Reading()
+
+    def end(self) -> Stretch | None:
+        with self._present() as now:
+            stretch, self._stretch = self._stretch, None
+            if stretch is None:
+                return None
+            counts, unattended = self._desk.end()
+            if counts is None or unattended:
+                return Stretch(stretch, Reading(away=self._desk.away), unattended, ask=False)
+            estimator, asked = self._memory.estimator, self._memory.asked
+            reading = self._corrected(now) or estimator.read(counts)
+            ask = False
+            if asked is not None and not self._desk.silent and estimator.asks(reading, now, asked):
+                ask = True
+                asked.append(now)
+            self._memory.write(
+                lambda db: store.add(
+                    db, self._profile, stretch, now, counts, level=reading.level, asked=ask
+                )
+            )
+            return Stretch(stretch, reading, unattended=False, ask=ask)
+
+    def answer(self, stretch: str, level: int) -> None:
+        change = partial(store.answer, profile=self._profile, stretch=stretch, level=level)
+        self._memory.write(change, teaches=True)
+
+    def correct(self, concentration: Concentration) -> None:
+        level = _CORRECTED_LEVEL[concentration]
+        with self._present() as now:
+            self._correction = now, Reading(concentration, level, confidence=1.0)
+            if counts := self._desk.recent():
+                self._memory.write(
+                    lambda db: store.add(db, self._profile, None, now, counts, answer=level),
+                    teaches=True,
+                )
+
+    @contextmanager
+    def _present(self) -> Iterator[datetime]:
+        with self._lock:
+            now = self._clock()
+            self._desk.key = self._memory.key
+            self._desk.advance(now.timestamp())
+            yield now
+
+    def _corrected(self, now: datetime) -> Reading | None:
+        if self._correction and timedelta(0) <= now - self._correction[0] < _CORRECTION_HOLDS:
+            return self._correction[1]
+        return None
+
+    def _follow(self, source: Source) -> None:
+        follow(source, self._take, self.stopped)
+
+    def _take(self, status: SourceStatus, report: Report | None) -> None:
+        name, report = status.name, report or Report(Aspect.NOTHING)
+        with self._present() as now:
+            self._statuses[name], self._aspects[name] = status, report.aspects
+            if status.working:
+                self._notices.mended(name)
+            else:
+                self._notices.fault(name, f"Sensing goes on without {name}. {status.detail}", now)
+            seen = own = Aspect.NOTHING
+            for other, aspects in self._aspects.items():
+                if other == name:
+                    own = aspects & ~seen
+                seen |= aspects
+            self._desk.watch(seen)
+            self._desk.add(op for op in report.operations if op.kind.aspect in own)
+
+    def _complain(self, sentence: str) -> None:
+        with self._present() as now:
+            self._notices.fault(sentence, sentence, now)

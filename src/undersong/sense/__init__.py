@@ -1,0 +1,1 @@
+"""Keyboard, mouse, window and web activity, as anonymous events. One module a source."""
