@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from undersong.audio.families import HARMONY, LEVEL, RHYTHM, TIMBRE
+from undersong.audio.families import HARMONY, PATTERN, RHYTHM, TIMBRE
+from undersong.audio.texture import TEXTURE
 from undersong.domain.sound import Descriptor
 
 Vector = NDArray[np.float64]
@@ -16,6 +17,9 @@ Vector = NDArray[np.float64]
 # The spread that a steady sound shows anyway, so that a test tone's logs stay near music's.
 _LEAST_DEVIATION = np.array([*[0.003] * 13, 10, 10, 0.001, 10])
 _LEAST_MEAN = _LEAST_DEVIATION[13:]
+_LEAST_FLUCTUATION = 1e-3
+# The Rhythm Histogram's 60 bins, in runs that widen with the rate.
+_HISTOGRAM_STARTS = (0, 2, 4, 6, 8, 10, 12, 14, 17, 20, 24, 28, 33, 39, 46, 53)
 
 
 def focus_features(descriptors: Sequence[Descriptor]) -> Vector:
@@ -34,15 +38,24 @@ def focus_features(descriptors: Sequence[Descriptor]) -> Vector:
     )
 
 
-def sound_features(descriptors: Sequence[Descriptor]) -> dict[str, Vector]:
-    """What the embedding is made from, by aspect of the sound."""
+def named_features(descriptors: Sequence[Descriptor]) -> dict[str, Vector]:
+    """All that the traits and the embedding are made from, in groups."""
+    texture = TEXTURE.unpack(descriptors)
     rhythm, harmony = RHYTHM.unpack(descriptors), HARMONY.unpack(descriptors)
-    dynamics = np.log1p([LEVEL.unpack(descriptors)["range_lu"]])
-    pulse = [rhythm["bpm"], rhythm["clarity"] + 0.05, rhythm["attack"] + 0.01]
-    # Sorted, the profile says how few pitch classes carry the music, in whatever key.
-    scale_share = np.sort(harmony["profile"])[-7:].sum()
+    focus = focus_features(descriptors)
+    histogram = np.log(PATTERN.unpack(descriptors)["histogram"] + _LEAST_FLUCTUATION)
     return {
-        "timbre": np.concatenate([focus_features(descriptors)[:-1], dynamics]),
-        "rhythm": np.concatenate([np.log(pulse), np.sqrt(rhythm["modulation"])]),
-        "harmony": np.concatenate([harmony["intervals"], [harmony["change"], scale_share]]),
+        **{name: texture[name].ravel() for name in TEXTURE.layout.names or ()},
+        "timbre": focus[:17],
+        "variety": focus[17:34],
+        "beat": np.log([rhythm["clarity"] + 0.05, rhythm["attack"] + 0.01, rhythm["danceability"]]),
+        "rates": np.sqrt(rhythm["modulation"]),
+        "histogram": np.add.reduceat(histogram, _HISTOGRAM_STARTS),
+        "intervals": np.append(harmony["intervals"], harmony["change"]),
+        "mode": np.array([harmony["key_strength"], harmony["major_margin"]]),
     }
+
+
+def sound_features(descriptors: Sequence[Descriptor]) -> Vector:
+    """The `named_features` in a row."""
+    return np.concatenate(list(named_features(descriptors).values()), dtype=np.float64)

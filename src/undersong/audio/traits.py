@@ -5,25 +5,31 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from undersong.audio.families import LENGTH, LEVEL, RHYTHM, STRUCTURE
+from undersong.audio.families import ENCODING, LENGTH, LEVEL, RHYTHM, STRUCTURE
 from undersong.audio.features import focus_features, sound_features
 from undersong.audio.projection import shipped
+from undersong.audio.tonality import key_name
 from undersong.domain.sound import Descriptor, Span, Traits
 
-VERSION = 1
-"""Raise this when `derive` or a shipped projection changes. Nothing is decoded again."""
+VERSION = 2
+"""Raise this when `derive` or a shipped model changes. Nothing is decoded again."""
 
 SHORTEST_S = 20
 LONGEST_S = 3600
+SPOKEN = 0.66
+"""Speechiness above this is speech alone, as on Spotify's scale, and rap lies below."""
+
+_MOST_KBIT_S = 100_000  # Twice that of eight channels of floats at 192 kHz
 
 
 def derive(descriptors: Iterable[Descriptor]) -> Traits:
     """A track's traits, all finite. A family that is missing or out of date counts as average."""
     stored = tuple(descriptors)
-    level, projections = LEVEL.unpack(stored), shipped()
+    level, models = LEVEL.unpack(stored), shipped()
     duration_s = _known(LENGTH.unpack(stored)["duration_s"], 6)
     loudness_lufs, peak = _known(level["loudness_lufs"], 2), _known(level["peak"], 6)
-    aspects = [projections[name](values) for name, values in sound_features(stored).items()]
+    features = sound_features(stored)
+    rated = {name: round(float(rate(features)), 3) for name, rate in models.ratings.items()}
     choruses = STRUCTURE.unpack(stored)["choruses_s"].tolist()
     whole = 0.0, duration_s or 0.0
     return Traits(
@@ -31,22 +37,36 @@ def derive(descriptors: Iterable[Descriptor]) -> Traits:
         audible=_span(*level["audible_s"].tolist(), within=whole) or whole,
         loudness_lufs=loudness_lufs,
         peak=1.0 if peak is None else peak,  # Full scale, so that nothing is turned up to clip.
+        surge_lu=_known(level["surge_lu"], 2),
+        fidelity=_fidelity(ENCODING.unpack(stored)),
         bpm=_known(RHYTHM.unpack(stored)["bpm"], 1),
+        key=key_name(stored),
         choruses=tuple(span for ends in choruses if (span := _span(*ends, within=whole))),
-        timbre=tuple(projections["focus"](focus_features(stored)).round(4).tolist()),
-        embedding=tuple(np.concatenate(aspects).round(4).tolist()),
+        **rated,
+        timbre=tuple(models.focus(focus_features(stored)).round(4).tolist()),
+        embedding=tuple(models.embedding(features).round(4).tolist()),
         set_aside=_reason_to_set_aside(
-            duration_s, silent=peak is not None and loudness_lufs is None
+            duration_s, rated["speechiness"], silent=peak is not None and loudness_lufs is None
         ),
     )
 
 
-def _reason_to_set_aside(duration_s: float | None, *, silent: bool) -> str | None:
+def _reason_to_set_aside(
+    duration_s: float | None, speechiness: float, *, silent: bool
+) -> str | None:
     if duration_s is not None and duration_s < SHORTEST_S:
         return f"shorter than {SHORTEST_S} seconds"
     if duration_s is not None and duration_s > LONGEST_S:
         return "longer than an hour"
-    return "silent" if silent else None
+    if silent:
+        return "silent"
+    return "sounds like a podcast or an audiobook" if speechiness > SPOKEN else None
+
+
+def _fidelity(encoding: np.void) -> float:
+    """From 0 to 1 by bit rate for a lossy copy, and from 1 to 2 for a lossless one."""
+    kbit_s = min(_known(encoding["kbit_s"], 1) or 0, _MOST_KBIT_S)
+    return round(bool(encoding["lossless"] > 0) + kbit_s / _MOST_KBIT_S, 6)
 
 
 def _known(value: float, digits: int) -> float | None:

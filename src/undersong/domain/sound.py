@@ -28,22 +28,22 @@ class Traits:
     loudness_lufs: float | None
     peak: float
     """The largest sample, where full scale is 1."""
-    surge_lu: float | None = None
+    surge_lu: float | None
     """The largest sudden rise in loudness, which is what startles."""
-    fidelity: float = 0.0
+    fidelity: float
     """Higher for the better of two encodings of one recording."""
     bpm: float | None
-    key: str | None = None
+    key: str | None
     """As in "F# minor"."""
     choruses: tuple[Span, ...]
-    valence: float | None = None
+    valence: float | None
     """From -1 to 1, as is arousal. The next five are from 0 to 1."""
-    arousal: float | None = None
-    energy: float | None = None
-    danceability: float | None = None
-    acousticness: float | None = None
-    instrumentalness: float | None = None
-    speechiness: float | None = None
+    arousal: float | None
+    energy: float | None
+    danceability: float | None
+    acousticness: float | None
+    instrumentalness: float | None
+    speechiness: float | None
     timbre: tuple[float, ...]
     """The three principal components of the focus paper's 35 features."""
     embedding: tuple[float, ...]

@@ -1,0 +1,40 @@
+"""Statistics that stay finite on steady sounds."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from undersong.audio.blocks import Signal
+
+Fields = dict[str, Signal]
+
+# A deviation of 1% in a log magnitude, which is below hearing. Less than this is rounding.
+STEADY = 0.01
+
+
+def averaging(positions: ArrayLike, edges: ArrayLike) -> Signal:
+    """(n_positions, n_edges - 1) weights that average the positions from each edge to the next."""
+    bounds, column = np.asarray(edges), np.asarray(positions)[:, None]
+    within = (bounds[:-1] <= column) & (column < bounds[1:])
+    return np.asarray(within / within.sum(axis=0), np.float32)
+
+
+def centred(series: Signal) -> Signal:
+    """(n_blocks, n_frames, n) series, less each block's mean."""
+    return series - over_time(series)[:, None]
+
+
+def over_time(series: Signal) -> Signal:
+    """The (n_blocks, n) means of (n_blocks, n_frames, n). A product is quicker than `mean`."""
+    return np.full(series.shape[1], 1 / series.shape[1], np.float32) @ series
+
+
+def standardised(series: Signal) -> Signal:
+    """Standard scores within each block. A steady series gives zeros."""
+    deviations = centred(series)
+    return deviations / np.sqrt(over_time(deviations * deviations) + STEADY**2)[:, None]
+
+
+def skew(series: Signal) -> Signal:
+    """The skewness within each block, compressed so that one crash does not rule a track."""
+    scores = standardised(series)
+    return np.arcsinh(over_time(scores * scores * scores))

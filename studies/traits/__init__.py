@@ -1,0 +1,1 @@
+"""Fitting and measuring the models behind the traits. `fit` and `measure` are the commands."""

@@ -1,0 +1,110 @@
+"""The labelled music that the traits' models are fitted to and measured on.
+
+TABLES holds `musifeast.csv` (path, genre, artist, valence, arousal, vocalisation), `quadrants.csv`
+(path, quadrant, artist, moods, genres) and `gtzan.csv` (path, genre). AUDIO holds these folders:
+
+    musifeast  HazelvdW/MUSIFEAST-17 on GitHub (van der Walle, Wu, Margulis and Jakubowski 2025)
+    quadrants  carkos1/MULT (Panda, Malheiro and Paiva 2018)
+    gtzan      TempoBeatDownbeat/gtzan_mini (Tzanetakis and Cook 2002)
+    lyrics     UltraStar-Deluxe/songs, whose timed lyrics say when a voice sounds
+    debs       the games' music that `benchmarks/music.py` names
+    voices     what `studies.traits.make_voices` makes
+
+Descriptors are cached in AUDIO/.cache for as long as the code that measures them is unchanged.
+"""
+
+import argparse
+import csv
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from math import inf
+from pathlib import Path
+
+import numpy as np
+from joblib import Memory
+
+import undersong.audio
+from benchmarks.music import music_files
+from undersong.audio.describe import describe_spans
+from undersong.audio.features import sound_features
+from undersong.domain.sound import Descriptor
+
+Track = tuple[Descriptor, ...]
+
+_NOT_MEASURING = {"traits.py", "features.py", "projection.py"}
+
+
+@dataclass(frozen=True)
+class Clips:
+    """Tracks, with one column of text for each kind of label."""
+
+    tracks: list[Track]
+    features: np.ndarray
+    labels: dict[str, np.ndarray]
+
+    def __len__(self) -> int:
+        return len(self.tracks)
+
+    def __getitem__(self, label: str) -> np.ndarray:
+        return self.labels[label]
+
+    def where(self, chosen: np.ndarray) -> "Clips":
+        tracks = [track for track, keep in zip(self.tracks, chosen, strict=True) if keep]
+        labels = {name: column[chosen] for name, column in self.labels.items()}
+        return Clips(tracks, self.features[chosen], labels)
+
+
+class Collection:
+    """Reads the tables and describes the audio."""
+
+    def __init__(self, tables: Path, audio: Path) -> None:
+        self.tables, self.audio = tables, audio
+        self._describe = Memory(audio / ".cache", verbose=0).cache(_describe)
+
+    def describe(self, path: Path, cuts_s: Sequence[float] = ()) -> list[Track]:
+        """A file's parts between these cuts."""
+        return self._describe(str(path), path.stat().st_size, tuple(cuts_s), _code_state())
+
+    def table(self, name: str) -> Clips:
+        with (self.tables / f"{name}.csv").open(encoding="utf-8") as file:
+            rows = list(csv.DictReader(file))
+        return self._clips([row | {"path": self.audio / name / row["path"]} for row in rows])
+
+    def folder(self, name: str) -> Clips:
+        """A file's `artist` is its folder, and its `kind` the folder above."""
+        return self._clips(
+            [
+                {"path": path, "artist": path.parent.name, "kind": path.parent.parent.name}
+                for path in music_files(self.audio / name)
+            ]
+        )
+
+    def _clips(self, rows: list[dict]) -> Clips:
+        return clips_of([self.describe(row["path"])[0] for row in rows], rows)
+
+
+def clips_of(tracks: list[Track], rows: list[dict]) -> Clips:
+    labels = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    return Clips(tracks, np.array([sound_features(track) for track in tracks]), labels)
+
+
+def command_line(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, epilog="See studies/traits/clips.py.")
+    parser.add_argument("tables", type=Path, metavar="TABLES")
+    parser.add_argument("audio", type=Path, metavar="AUDIO")
+    return parser
+
+
+def _describe(path: str, _size: int, cuts_s: tuple[float, ...], _state: str) -> list[Track]:
+    spans = list(pairwise((0.0, *cuts_s, inf)))
+    return [part.descriptors for part in describe_spans(Path(path), spans)]
+
+
+@cache
+def _code_state() -> str:
+    files = sorted(Path(undersong.audio.__file__).parent.rglob("*.py"))
+    sources = (path.read_bytes() for path in files if path.name not in _NOT_MEASURING)
+    return hashlib.sha256(b"".join(sources)).hexdigest()
