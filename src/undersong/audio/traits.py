@@ -5,10 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from undersong.audio.families import ENCODING, LENGTH, LEVEL, RHYTHM, STRUCTURE
+from undersong.audio.families import ENCODING, HARMONY, LENGTH, LEVEL, RHYTHM, STRUCTURE
 from undersong.audio.features import focus_features, sound_features
 from undersong.audio.projection import shipped
-from undersong.audio.tonality import key_name
 from undersong.domain.sound import Descriptor, Span, Traits
 
 VERSION = 2
@@ -19,6 +18,7 @@ LONGEST_S = 3600
 SPOKEN = 0.66
 """Speechiness above this is speech alone, as on Spotify's scale, and rap lies below."""
 
+_NOTES = "C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"
 _MOST_KBIT_S = 100_000  # Twice that of eight channels of floats at 192 kHz
 
 
@@ -40,7 +40,7 @@ def derive(descriptors: Iterable[Descriptor]) -> Traits:
         surge_lu=_known(level["surge_lu"], 2),
         fidelity=_fidelity(ENCODING.unpack(stored)),
         bpm=_known(RHYTHM.unpack(stored)["bpm"], 1),
-        key=key_name(stored),
+        key=_key(HARMONY.unpack(stored)),
         choruses=tuple(span for ends in choruses if (span := _span(*ends, within=whole))),
         **rated,
         timbre=tuple(models.focus(focus_features(stored)).round(4).tolist()),
@@ -61,6 +61,12 @@ def _reason_to_set_aside(
     if silent:
         return "silent"
     return "sounds like a podcast or an audiobook" if speechiness > SPOKEN else None
+
+
+def _key(harmony: np.void) -> str | None:
+    if np.isnan(harmony["key"]):
+        return None
+    return f"{_NOTES[int(harmony['key'])]} {'minor' if harmony['key_minor'] else 'major'}"
 
 
 def _fidelity(encoding: np.void) -> float:
