@@ -1,44 +1,60 @@
 """Finding one recording in several files, from their fingerprints alone.
 
-A fingerprint has two parts. Its `motion` says which notes tend to follow which, whenever they do,
-and gives the keys of an index. Its `course` says what happens when, and decides.
+A fingerprint has two parts. Its `partials` are the fine detail of the average spectrum, which
+gives the keys of an index. Its `course` is what happens when, which tells a recording from
+another performance. docs/recordings.md explains both.
 """
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from hashlib import shake_128
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
 
-from undersong.audio.family import Family
+from undersong.audio.family import Family, floats
 from undersong.domain.sound import Descriptor
 
-N_MOTIONS = 160
-N_HARMONICS, N_BLENDS = 24, 8
-CIRCLE_S = 25.4
-"""The course is wrapped round a circle this long, which is a whole number of no usual bar."""
+N_OCTAVES, BANDS_PER_OCTAVE = 5, 24
+STEPS_PER_DB = 6
+N_HARMONICS, N_PARTS = 24, 9
+CYCLE_S = 18.7
+"""The course is measured at harmonics of this period, up to 1.3 Hz."""
 
-FINGERPRINT = Family(
-    "fingerprint",
-    1,
-    np.dtype(
-        [
-            ("length_s", "<f4"),
-            ("motion", "i1", N_MOTIONS),
-            ("course", "i1", (N_HARMONICS, N_BLENDS, 2)),
-        ]
-    ),
-)
+_SHAPES = {"partials": (N_OCTAVES * BANDS_PER_OCTAVE,), "course": (N_HARMONICS, N_PARTS, 2)}
+_LAYOUT = floats(length_s=(), **_SHAPES)
+_STORED = np.dtype([("length_s", "<f4"), *((name, "i1", size) for name, size in _SHAPES.items())])
 
-_TABLES, _DIGITS, _AXES = 12, 4, 128
-_PROBES = 24
+# A key has 6 digits of 8 bits. Longer keys fetch fewer strangers, and need more probes.
+_TABLES, _DIGITS, _AXES = 12, 6, 128
+_PROBES, _RUNNERS = 24, 3
+# Partials count as no stronger than this in a key. Tracks in one musical key share the strongest.
+_STRONG_DB = 2
 
-_LEAST_LIKENESS = 0.8
+# Each is between the worst copies and the nearest others, in the music that it was tuned on.
+_LEAST_CORRELATION = 0.87
+_MOST_DIFFERENCE_DB = 0.7
+# A limiter or a noise floor moves the point at which a fade is last heard.
 _LENGTH_SLACK_S, _LENGTH_SLACK = 1.5, 0.02
 _SHIFT_SLACK_S = 0.6
-_SHIFTS = 512
+_SHIFTS_S = np.fft.fftfreq(512) * CYCLE_S
+
+
+class _SignedBytes(Family):
+    """Stores arrays of whole numbers from -127 to 127 as such, and no fingerprint as nothing."""
+
+    def _encode(self, record: NDArray[np.void]) -> bytes:
+        return b"" if np.isnan(record["length_s"]) else record.astype(_STORED).tobytes()
+
+    def _decode(self, data: bytes) -> np.void:
+        records = np.frombuffer(data, _STORED) if data else np.full(1, np.nan, _LAYOUT)
+        record: np.void = records.reshape(1)[0]  # Any other size is a ValueError.
+        return record
+
+
+FINGERPRINT = _SignedBytes("fingerprint", 1, _LAYOUT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,43 +65,58 @@ class Keys:
     sought: tuple[int, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Likeness:
+    """How alike two tracks are. Those of clearly different lengths are not alike at all."""
+
+    correlation: float = 0.0
+    """Of their courses, when lined up."""
+    difference_db: float = inf
+    """The RMS difference of their partials."""
+
+
 def keys(descriptors: Iterable[Descriptor]) -> Keys:
-    """A track's keys, of which silence and steady sounds have none."""
-    fingerprint = _unpack(descriptors)
+    """A track's keys, all under 2**52. Silence, steady tones and blips have none.
+
+    This is cross-polytope hashing with several probes. A digit names the nearest of some random
+    directions, and a copy's digit is that one or else a close runner-up.
+    """
+    fingerprint = FINGERPRINT.unpack(descriptors)
     if np.isnan(fingerprint["length_s"]):
         return Keys()
-    axes = coin_flips("axes", N_MOTIONS, _TABLES * _DIGITS * _AXES)
-    along = (fingerprint["motion"] @ axes).reshape(_TABLES, _DIGITS, _AXES)
-    along = np.concatenate([along, -along], axis=2)
-    nearest = np.argsort(-along, kind="stable")[:, :, :4]
-    closeness = np.take_along_axis(along, nearest, axis=2)
-    choices = np.indices([4] * _DIGITS).reshape(_DIGITS, -1)
-    digit = np.arange(_DIGITS)[:, None]
-    numbers = (nearest[:, digit, choices] * (2 * _AXES) ** digit).sum(axis=1)
-    numbers = numbers * _TABLES + np.arange(_TABLES)[:, None]
-    order = np.argsort(-closeness[:, digit, choices].sum(axis=1), kind="stable")[:, :_PROBES]
+    # Whole numbers add up exactly, so that every machine finds the same keys.
+    strong = _STRONG_DB * STEPS_PER_DB
+    partials = fingerprint["partials"].clip(-strong, strong)
+    along = partials @ coin_flips("axes", len(partials), _TABLES * _DIGITS * _AXES)
+    along = along.reshape(_TABLES, _DIGITS, _AXES)
+    axes = np.argsort(-np.abs(along).astype(np.int16), kind="stable")[:, :, :_RUNNERS]
+    along = np.take_along_axis(along, axes, axis=2)
+    worth = (2 * axes + (along > 0)) * (2 * _AXES) ** np.arange(_DIGITS)[:, None]
+    numbers = _every_sum(worth) * _TABLES + np.arange(_TABLES)[:, None]
+    order = np.argsort(-_every_sum(np.abs(along).astype(np.int64)), kind="stable")[:, :_PROBES]
     likeliest = np.take_along_axis(numbers, order, axis=1)
     return Keys(tuple(likeliest[:, 0].tolist()), tuple(likeliest.ravel().tolist()))
 
 
 def same_recording(a: Iterable[Descriptor], b: Iterable[Descriptor]) -> bool:
-    """Whether two tracks are copies of one recording."""
-    return likeness(a, b) >= _LEAST_LIKENESS
+    """Whether two tracks are copies of one recording, in either order."""
+    found = likeness(a, b)
+    return found.correlation >= _LEAST_CORRELATION and found.difference_db <= _MOST_DIFFERENCE_DB
 
 
-def likeness(a: Iterable[Descriptor], b: Iterable[Descriptor]) -> float:
-    """How well two tracks' courses correlate when lined up, or 0 if their lengths differ."""
-    one, other = _unpack(a), _unpack(b)
+def likeness(a: Iterable[Descriptor], b: Iterable[Descriptor]) -> Likeness:
+    """The measures that `same_recording` judges by."""
+    one, other = FINGERPRINT.unpack(a), FINGERPRINT.unpack(b)
     excess_s = abs(one["length_s"] - other["length_s"])
     if not excess_s <= _LENGTH_SLACK_S + _LENGTH_SLACK * min(one["length_s"], other["length_s"]):
-        return 0.0
+        return Likeness()
     ours, theirs = (record["course"] @ (1, 1j) for record in (one, other))
-    by_shift = np.fft.irfft(np.r_[0, (ours * theirs.conj()).sum(axis=1)], _SHIFTS) * _SHIFTS / 2
-    near = np.abs(np.fft.fftfreq(_SHIFTS)) * CIRCLE_S <= excess_s / 2 + _SHIFT_SLACK_S
-    return float(by_shift[near].max() / (np.linalg.norm(ours) * np.linalg.norm(theirs)))
-
-
-_unpack = np.errstate(invalid="ignore")(FINGERPRINT.unpack)
+    crossed = np.vecdot(ours, theirs) / (np.linalg.norm(ours) * np.linalg.norm(theirs))
+    by_shift = np.fft.irfft([0, *crossed], len(_SHIFTS_S), norm="forward") / 2
+    # Time is counted from the middle, which sound at one end moves by half its length.
+    near = np.abs(_SHIFTS_S) <= excess_s / 2 + _SHIFT_SLACK_S
+    steps = np.subtract(one["partials"], other["partials"], dtype=np.float64)
+    return Likeness(float(by_shift[near].max()), float(np.sqrt(np.mean(steps**2))) / STEPS_PER_DB)
 
 
 @cache
@@ -93,3 +124,11 @@ def coin_flips(name: str, rows: int, columns: int) -> NDArray[np.float32]:
     """A random matrix of 1 and -1. Unlike NumPy's generators, a hash will never change."""
     noise = np.frombuffer(shake_128(name.encode()).digest(rows * columns), np.uint8)
     return (noise & 1).astype(np.float32).reshape(rows, columns) * 2 - 1
+
+
+def _every_sum(terms: NDArray[np.int64]) -> NDArray[np.int64]:
+    """From (n, rows, k) to (n, k**rows): each way to add up one term from every row."""
+    sums = terms[:, 0]
+    for row in range(1, terms.shape[1]):
+        sums = (sums[:, :, None] + terms[:, None, row]).reshape(len(terms), -1)
+    return sums
