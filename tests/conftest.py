@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from hypothesis import settings
 from undersong import Library
 from undersong.app.demo import write_demo
 from undersong.app.home import Home
+from undersong.sense.activitywatch import ADDRESS_VARIABLE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -31,6 +33,18 @@ def home(tmp_path, monkeypatch):
     """A data folder that does not exist yet. No test can touch the real one."""
     monkeypatch.setenv("UNDERSONG_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _nothing_of_the_desktop():
+    """Sensing finds no screen, keyring or ActivityWatch but those that a test starts."""
+    with socket.socket() as closed, pytest.MonkeyPatch.context() as patch:
+        closed.bind(("127.0.0.1", 0))
+        patch.setenv(ADDRESS_VARIABLE, f"http://127.0.0.1:{closed.getsockname()[1]}")
+        patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
+        for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+            patch.delenv(name, raising=False)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from undersong.app import folders
+from undersong.app import folders, sensing
 from undersong.app.analyze import analyze_all
 from undersong.app.home import Home
 from undersong.audio.synth import Piece, write_piece
@@ -44,6 +44,10 @@ def examine(home: Home) -> Iterator[Finding]:
     address = home.address() if home.is_served() else None
     yield Finding("player", True, f"Running on port {address.port}." if address else "Not running.")
     yield _browser()
+    # Focus works without any of them, so one that is missing is no problem.
+    for source in sensing.diagnose():
+        verdict = "works" if source.working else "is not available"
+        yield Finding("sensing", True, f"{source.name} {verdict}. {source.detail}")
 
 
 def _space(home: Home) -> Finding:

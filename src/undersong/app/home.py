@@ -9,7 +9,7 @@ from undersong.domain.errors import UndersongError, cause
 
 DEFAULT_PROFILE = "default"
 
-_OWN_NAMES = ("library.", "scan.", "server.", "backups", "demo", ".")
+_OWN_NAMES = ("library.", "scan.", "server.", "backups", "demo", "sensing", ".")
 
 
 @dataclass(frozen=True, slots=True)

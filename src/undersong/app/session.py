@@ -11,10 +11,12 @@ from sqlite3 import Connection
 import numpy as np
 
 from undersong.app import shelf
+from undersong.app.attention import Attention
+from undersong.app.sensing import Sensing
 from undersong.domain.errors import UndersongError
 from undersong.domain.guide import Guide
 from undersong.domain.listen import Listen
-from undersong.domain.situation import DEFAULT_SITUATION, Situation
+from undersong.domain.situation import DEFAULT_SITUATION, Situation, System
 from undersong.guides import guides_for
 from undersong.mix import events as e
 from undersong.mix.choice import Mix
@@ -38,7 +40,8 @@ def local_time() -> datetime:
 def usual_situation(db: Connection, profile: str, at: datetime) -> Situation:
     """The situation of the last four hours, or else the default."""
     for listen in journal.listens(db, profile, last=1):
-        if abs(at - listen.at) < _RESUME_WITHIN and listen.situation:
+        calibrating = listen.situation.system is System.CALIBRATION
+        if abs(at - listen.at) < _RESUME_WITHIN and listen.situation and not calibrating:
             return listen.situation
     return DEFAULT_SITUATION
 
@@ -55,6 +58,7 @@ class Session:
         *,
         clock: Clock = local_time,
         seed: int | None = None,
+        sensing: Sensing | None = None,
         guides: Callable[[Situation], Sequence[Guide]] = guides_for,
     ) -> None:
         self.within = within
@@ -62,6 +66,7 @@ class Session:
         """Why the journal is behind, while it is."""
         self._database, self._profile, self._clock = database, profile, clock
         self._guides = guides
+        self._attention = sensing and Attention(sensing, profile)
         self._rng = np.random.default_rng(seed)
         self._lock, self._refitting = threading.RLock(), threading.Lock()
         self._unsaved: list[tuple[datetime, e.Record | e.Remember]] = []
@@ -139,7 +144,8 @@ class Session:
 
     def _apply(self, event: e.Event) -> None:
         # `state` changes once, so that no reader sees the gap between a skip and its refill.
-        state, events = self.state, deque([event])
+        state, attention = self.state, self._attention
+        events = deque([*(attention.sense(state) if attention else ()), event])
         while events:
             at = self._clock()
             state, effects = advance(state, events.popleft(), at)
@@ -153,10 +159,14 @@ class Session:
                         self._unsaved.append((at, effect))
                     case e.Consult(track):
                         events.append(e.Requested(self._mix.requests(track, state.moment(at))))
+                    case e.Teach() | e.Correct() if attention:
+                        attention.tell(effect)
                     case e.PassOver(track):
                         self._unplayable.add(track)
                     case e.Refill() if entry := self._choose(state, at):
                         events.append(e.Filled(entry))
+            if attention:
+                events += attention.follow(state)
         self.state = state
 
     def _choose(self, state: State, at: datetime) -> Entry | None:

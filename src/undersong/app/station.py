@@ -4,12 +4,14 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Self
 
 from undersong.app import folders
 from undersong.app.folders import Folder
 from undersong.app.library import Library
 from undersong.app.media import Media
+from undersong.app.sensing import Sensing
 from undersong.app.session import Session
 from undersong.app.upkeep import Upkeep
 from undersong.domain.situation import Situation
@@ -28,6 +30,7 @@ class Station:
         self.library = library
         self.upkeep = Upkeep(library)
         self.media = Media(library)
+        self.sensing = Sensing(library.home)
         self.listeners: set[Callable[[], object]] = set()
         """Each is called, from any thread, when there may be something new to show."""
         self._sessions: dict[str, Session] = {}
@@ -37,6 +40,7 @@ class Station:
 
     def __enter__(self) -> Self:
         self.upkeep.start()
+        self.sensing.resume()
         self._follower.start()
         return self
 
@@ -50,25 +54,25 @@ class Station:
         with self._lock:
             session = self._sessions.get(profile)
             if session is None:
-                self._sessions[profile] = Session(self.library.database, profile, situation, within)
+                self._sessions[profile] = self._open(profile, situation, within)
         if session and (situation or within):
             wanted = situation or session.state.situation, within or session.within
             if wanted != (session.state.situation, session.within):
                 session.redirect(*wanted)
-        self._announce()
+        self.announce()
 
     def session(self, profile: str) -> Session:
         if profile not in self._sessions:
             with self._lock:
                 if profile not in self._sessions:
-                    self._sessions[profile] = Session(self.library.database, profile)
+                    self._sessions[profile] = self._open(profile)
         return self._sessions[profile]
 
     def send(self, profile: str, event: Event) -> None:
         try:
             self.session(profile).send(event)
         finally:
-            self._announce()
+            self.announce()
 
     def notices(self, session: Session) -> list[str]:
         """What the listener should know, above all why it is silent."""
@@ -79,16 +83,26 @@ class Station:
 
     def pause_scan(self, paused: bool) -> None:
         self.upkeep.pause(paused)
-        self._announce()
+        self.announce()
+
+    def announce(self) -> None:
+        for listener in tuple(self.listeners):
+            listener()
 
     def __exit__(self, *_: object) -> None:
         self._closed.set()
         with ExitStack() as closing:
+            closing.callback(self.sensing.close)
             closing.callback(self.media.close)
             closing.callback(self.upkeep.close)
             self._follower.join()
             for session in list(self._sessions.values()):
                 closing.callback(session.close)
+
+    def _open(
+        self, profile: str, situation: Situation | None = None, within: tuple[Path, ...] = ()
+    ) -> Session:
+        return Session(self.library.database, profile, situation, within, sensing=self.sensing)
 
     def _follow(self) -> None:
         """Refit the sessions when the catalog changes, whether our scan or another changed it."""
@@ -102,11 +116,7 @@ class Station:
                 for session in sessions:
                     session.refit()
                 fitted, refit_at = revision, started + _REFIT_DUTY * (time.monotonic() - started)
-            news = fitted, self.upkeep.progress, self.upkeep.notices
+            news = fitted, self.upkeep.progress, self.upkeep.notices, self.sensing.status
             if news != told and (started >= news_at or silent):
                 told, news_at = news, started + _NEWS_EVERY_S
-                self._announce()
-
-    def _announce(self) -> None:
-        for listener in tuple(self.listeners):
-            listener()
+                self.announce()

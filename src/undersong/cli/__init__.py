@@ -9,8 +9,8 @@ import sys
 
 import typer
 
-from undersong.cli import library, listen, remote
-from undersong.cli.common import add_command, add_shared_options, say
+from undersong.cli import analyze, focus, library, listen, remote
+from undersong.cli.common import add_commands, add_shared_options, say
 from undersong.domain.errors import UndersongError, cause
 
 app = typer.Typer(
@@ -23,12 +23,13 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 add_shared_options(app)
-for _command in (
+add_commands(
+    app,
     listen.play,
     listen.playlist,
     library.scan,
     library.tracks,
-    library.analyze,
+    analyze.analyze,
     remote.skip,
     remote.keep,
     remote.previous,
@@ -36,8 +37,11 @@ for _command in (
     remote.status,
     listen.demo,
     library.doctor,
-):
-    add_command(app, _command)
+)
+
+_focus = typer.Typer(help="Sensing, calibration and the focus report.", no_args_is_help=True)
+add_commands(_focus, focus.sensing, focus.calibrate)
+app.add_typer(_focus, name="focus")
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import inspect
 import json
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from undersong.app.library import Library
 
 Folders = Annotated[
-    list[Path] | None, typer.Argument(metavar="[FOLDER]...", readable=False, show_default=False)
+    list[Path] | None, typer.Argument(metavar="FOLDER", readable=False, help="Folders of music.")
 ]
 Jobs = Annotated[
     int | None, typer.Option(min=1, max=256, metavar="N", help="Worker processes to use.")
@@ -36,7 +36,7 @@ class Context:
 
         return Library(self.home.path, self.profile)
 
-    def show(self, record: object, line: str) -> None:
+    def show(self, record: object = None, line: str = "") -> None:
         """Print one result, as JSON or as a line of text."""
         print(json.dumps(record) if self.json else _printable(line))
 
@@ -44,12 +44,6 @@ class Context:
 def say(message: str) -> None:
     """Tell the listener something that is not a result."""
     print(one_line(message), file=sys.stderr)
-
-
-def clock(seconds: float) -> str:
-    minutes, seconds = divmod(round(seconds), 60)
-    hours, minutes = divmod(minutes, 60)
-    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -78,19 +72,33 @@ def add_shared_options(app: typer.Typer) -> None:
     app.callback()(_shared)
 
 
-def add_command(app: typer.Typer, command: Callable[..., None]) -> None:
+def add_commands(app: typer.Typer, *commands: Callable[..., None]) -> None:
+    for command in commands:
+        _add_command(app, command)
+
+
+def _add_command(app: typer.Typer, command: Callable[..., None]) -> None:
     """Add a function whose first parameter is a `Context`.
 
     The shared options take that parameter's place, so they work after the command's name too.
+    Likewise, a parameter that is a dataclass stands for one option a field.
     """
     shared = inspect.signature(_shared).parameters
     own = list(inspect.signature(command).parameters.values())[1:]
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
+    groups = {
+        p: inspect.signature(kind).parameters
+        for p in own
+        if is_dataclass(kind := p.annotation) and callable(kind)
+    }
+    flat = [option for p in own for option in groups.get(p, {p.name: p}).values()]
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*flat, *shared.values())]
 
     @wraps(command)
     def run(**arguments: Any) -> None:
         ctx = arguments["ctx"]
         _shared(**{name: arguments.pop(name) for name in shared})
+        for group, names in groups.items():
+            arguments[group.name] = group.annotation(*map(arguments.pop, names))
         profile = one_line(ctx.obj["profile"] or DEFAULT_PROFILE)
         command(Context(Home.at(ctx.obj["home"]), profile, bool(ctx.obj["json"])), **arguments)
 

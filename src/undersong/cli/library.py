@@ -1,13 +1,13 @@
 """The commands that build and inspect the library."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from undersong.cli.common import Context, Folders, Jobs, clock, say
+from undersong.cli.common import Context, Folders, Jobs, say
 from undersong.domain.errors import UndersongError
+from undersong.names import clock
 
 if TYPE_CHECKING:
     from undersong.domain.track import Track
@@ -40,12 +40,14 @@ def scan(
         report = scan_with_bar(library, folders, exclude, jobs)
     summarise(report)
     if context.json:
-        context.show(asdict(report) | {"noted": [t.as_json() for t in report.noted]}, "")
+        context.show(asdict(report) | {"noted": [t.as_json() for t in report.noted]})
 
 
 def tracks(
     context: Context,
-    query: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]")] = None,
+    query: Annotated[
+        list[str] | None, typer.Argument(metavar="QUERY", help="Words to look for.")
+    ] = None,
 ) -> None:
     """List every track, or those that match the words."""
     track = None
@@ -55,34 +57,6 @@ def tracks(
             context.show(track.as_json(), line)
     if track is None:
         say("No track matches." if query else "No tracks yet; `undersong scan FOLDER` adds some.")
-
-
-def analyze(
-    context: Context,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False)],
-    jobs: Jobs = None,
-) -> None:
-    """Analyse files without adding them to the library."""
-    from undersong.app.analyze import analyze_all, cannot_analyse
-
-    analysed = 0
-    for result in analyze_all(files, jobs):
-        track = result.track
-        record = {k: v for k, v in track.as_json().items() if k not in ("id", "recording")}
-        if track.duration_s is None:
-            say(cannot_analyse(track.path, track.reason))
-            if not context.json:
-                continue
-        analysed += track.duration_s is not None
-        choruses = ", ".join(f"{clock(start)}-{clock(end)}" for start, end in track.choruses or ())
-        facts = (
-            f"{track.bpm:.0f} bpm" if track.bpm else "no steady beat",
-            "silent" if track.loudness_lufs is None else f"{track.loudness_lufs:.1f} LUFS",
-            f"choruses at {choruses}" if choruses else "no chorus",
-        )
-        context.show(record, f"{_describe(track)}: {', '.join(facts)}")
-    if not analysed:
-        raise typer.Exit(1)
 
 
 def doctor(context: Context) -> None:

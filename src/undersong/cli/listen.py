@@ -3,20 +3,14 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from undersong.cli.common import Context, Folders, clock, counted, say
-from undersong.domain.situation import Situation
+from undersong.cli.common import Context, Folders, counted, say
+from undersong.cli.situation import Wishes
+from undersong.names import clock
 
-if TYPE_CHECKING:
-    from undersong.app.library import Library
-
-Focus = Annotated[bool, typer.Option("--focus", help="Music to work by.")]
-Like = Annotated[
-    str | None, typer.Option(metavar="TRACK", help="Sound like this path, id or search words.")
-]
 Port = Annotated[
     int | None, typer.Option(min=0, max=65535, metavar="N", help="Default: the same as last time.")
 ]
@@ -25,9 +19,8 @@ NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the pl
 
 def play(
     context: Context,
+    wishes: Wishes,
     folders: Folders = None,
-    focus: Focus = False,
-    like: Like = None,
     port: Port = None,
     no_browser: NoBrowser = False,
 ) -> None:
@@ -36,17 +29,16 @@ def play(
 
     with context.library() as library:
         if folders or library.folders():
-            situation = _situation(library, focus, like)
+            situation = wishes.situation(library)
             open_player(context, library, situation, folders or [], port, browser=not no_browser)
             return
     say("No folder is known yet, so here is the demo. For your music: undersong play ~/Music")
-    demo(context, focus, like, port, no_browser)
+    demo(context, wishes, port, no_browser)
 
 
 def demo(
     context: Context,
-    focus: Focus = False,
-    like: Like = None,
+    wishes: Wishes,
     port: Port = None,
     no_browser: NoBrowser = False,
 ) -> None:
@@ -56,14 +48,13 @@ def demo(
     context.home.create()
     folder = write_demo(context.home.demo)
     say(f"The demo's music is in {folder}")
-    play(replace(context, home=context.home.demo), [folder], focus, like, port, no_browser)
+    play(replace(context, home=context.home.demo), wishes, [folder], port, no_browser)
 
 
 def playlist(
     context: Context,
+    wishes: Wishes,
     folders: Folders = None,
-    focus: Focus = False,
-    like: Like = None,
     tracks: Annotated[
         int | None, typer.Option(min=1, max=10_000, metavar="N", help="How many. Default: 25.")
     ] = None,
@@ -89,7 +80,7 @@ def playlist(
 
             if (report := scan_with_bar(library, folders)).analysed:
                 summarise(report)
-        situation = _situation(library, focus, like)
+        situation = wishes.situation(library)
         listed = library.playlist(
             situation, within=folders or [], tracks=tracks, minutes=minutes, seed=seed
         )
@@ -103,13 +94,6 @@ def playlist(
         say(f"Wrote {size} to {output}")
     if context.json:
         for pick in listed.picks:
-            context.show(pick.track.as_json() | {"why": pick.why}, "")
+            context.show(pick.track.as_json() | {"why": pick.why})
     elif not output:
         sys.stdout.buffer.write(m3u8(chosen).encode())
-
-
-def _situation(library: "Library", focus: bool, like: str | None) -> Situation:
-    reference = None if like is None else library.find(like)
-    if reference:
-        say(f"Looking for music like “{reference.name}”.")
-    return Situation(focus=focus, like=reference)

@@ -3,8 +3,9 @@
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
-from undersong.cli.common import Context, clock
+from undersong.cli.common import Context
 from undersong.domain.errors import UndersongError
+from undersong.names import clock
 
 if TYPE_CHECKING:
     from undersong.cli.client import Client
@@ -43,8 +44,15 @@ def status(context: Context) -> None:
         progress = (
             [f"Scan: {scan['phase']}, {scan['done']:,} of {scan['total']:,}."] if scan else []
         )
-        for line in (*(state["now"] or {}).get("why", ()), *progress, *state["library"]["notices"]):
-            context.show(None, line)
+        sensing = [f"Sensing is on. Concentration: {state['concentration'] or 'unknown'}."]
+        sensing *= state["sensing"]["on"]
+        for line in (
+            *(state["now"] or {}).get("why", ()),
+            *sensing,
+            *progress,
+            *state["library"]["notices"],
+        ):
+            context.show(line=line)
 
 
 def _client(context: Context) -> "Client":

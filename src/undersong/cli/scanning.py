@@ -10,8 +10,9 @@ from rich.progress import Progress as Bar
 
 from undersong.app.library import Library
 from undersong.app.scan import Phase, Progress, Report
-from undersong.cli.common import clock, counted, say
+from undersong.cli.common import counted, say
 from undersong.domain.track import Status
+from undersong.names import clock
 
 _PHASES = {
     Phase.WAITING: "Waiting for another scan",

@@ -20,11 +20,13 @@ _LONGEST_BREAK_S = 900.0
 def attend(state: State, event: e.Attention, at: datetime) -> Step:
     match event:
         case e.ConcentrationSet(level):
-            stated = replace(state, stated_s=_STATEMENT_HOLDS_S if level else 0.0)
+            stated = replace(state, stated_s=_STATEMENT_HOLDS_S if level else None)
             return _concentrate(stated, level), [e.Correct(level)] if level else []
         case e.Sensed(level, away):
             state = replace(state, away=away)
-            return state if state.stated_s else _concentrate(state, level), []
+            if state.stated_s is None or (level and not state.stated_s):
+                state = _concentrate(replace(state, stated_s=None), level)
+            return state, []
         case e.Requested(requests):
             return _grant(state, requests), []
         case e.Doubted(entry) if state.past and state.past[-1].entry.id == entry:
@@ -54,7 +56,7 @@ def pass_time(state: State, seconds: float, at: datetime) -> State:
     return replace(
         state,
         work=work,
-        stated_s=max(state.stated_s - seconds, 0.0),
+        stated_s=state.stated_s and max(state.stated_s - seconds, 0.0),
         away_s=state.away_s + seconds * state.away,
         last_heard_at=state.last_heard_at if state.away else at,
     )

@@ -38,8 +38,8 @@ class State:
     advised_whole: bool = False
 
     concentration: Concentration | None = None
-    stated_s: float = 0.0
-    """For how much longer the listener's own word on concentration outranks sensing."""
+    stated_s: float | None = None
+    """If `concentration` is the listener's own word, for how much longer it outranks sensing."""
     away: bool = False
     work: Work = Work()  # noqa: RUF009  # frozen, so safe to share
     timer_minutes: int | None = None

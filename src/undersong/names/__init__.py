@@ -27,3 +27,10 @@ def fold(name: str) -> str:
 def one_line(text: str) -> str:
     """The text with nothing left in it that could steer a terminal or start a line."""
     return _UNDECODED.sub("\ufffd", _CONTROLS.sub(" ", text))
+
+
+def clock(seconds: float) -> str:
+    """A length of time as a player shows it."""
+    minutes, seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"

@@ -13,6 +13,7 @@ from undersong.app.media import UnreachableError
 from undersong.app.station import Station
 from undersong.domain.errors import UndersongError
 from undersong.web.guard import Guard, Keys
+from undersong.web.sensing import sensing_routes
 from undersong.web.session import session_routes
 from undersong.web.tracks import track_routes
 from undersong.web.views import Json
@@ -32,6 +33,7 @@ def create_app(station: Station, keys: Keys) -> FastAPI:
     app.add_middleware(Guard, keys)
     app.include_router(session_routes(station), prefix="/api")
     app.include_router(track_routes(station), prefix="/api")
+    app.include_router(sensing_routes(station), prefix="/api")
     app.mount("/static", StaticFiles(directory=_STATIC))
 
     @app.get("/")

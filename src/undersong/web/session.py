@@ -17,9 +17,7 @@ from undersong.app.home import DEFAULT_PROFILE
 from undersong.app.station import Station
 from undersong.domain.situation import Situation
 from undersong.mix import events as e
-from undersong.web.views import Json, state_view, to_json
-
-Profile = Annotated[str, Query(min_length=1, max_length=100)]
+from undersong.web.views import Json, Profile, state_of, state_view, to_json
 
 # What a client may send. The other events come from the server itself.
 _EVENTS: dict[str, type[e.Event]] = {
@@ -31,6 +29,9 @@ _EVENTS: dict[str, type[e.Event]] = {
     "resume": e.Resumed,
     "concentration": e.ConcentrationSet,
     "whole": e.WholeSet,
+    "answer": e.Answered,
+    "break": e.BreakSet,
+    "timer": e.TimerSet,
     "claim": e.OutputClaimed,
     "progress": e.Progressed,
     "ended": e.Ended,
@@ -50,27 +51,24 @@ def session_routes(station: Station) -> APIRouter:
     router = APIRouter()
     streams: Counter[str] = Counter()
 
-    def answer(profile: str) -> Json:
-        return Json(state_view(station, station.session(profile)))
-
     @router.get("/session")
     def state(profile: Profile = DEFAULT_PROFILE) -> Json:
-        return answer(profile)
+        return state_of(station, profile)
 
     @router.post("/play")
     def play(wish: Wish, profile: Profile = DEFAULT_PROFILE) -> Json:
         station.play(profile, wish.situation, wish.folders)
-        return answer(profile)
+        return state_of(station, profile)
 
     @router.post("/scan/pause")
     def pause_scan(profile: Profile = DEFAULT_PROFILE) -> Json:
         station.pause_scan(True)
-        return answer(profile)
+        return state_of(station, profile)
 
     @router.post("/scan/resume")
     def resume_scan(profile: Profile = DEFAULT_PROFILE) -> Json:
         station.pause_scan(False)
-        return answer(profile)
+        return state_of(station, profile)
 
     for name, kind in _EVENTS.items():
         # The event's own class is the request's schema.
@@ -78,7 +76,7 @@ def session_routes(station: Station) -> APIRouter:
 
         def route(event: body, profile: Profile = DEFAULT_PROFILE) -> Json:  # type: ignore[valid-type]
             station.send(profile, event)
-            return answer(profile)
+            return state_of(station, profile)
 
         router.post(f"/session/{name}", name=name)(route)
 
@@ -87,7 +85,7 @@ def session_routes(station: Station) -> APIRouter:
         client: Annotated[str, Query(max_length=100)] = "", profile: Profile = DEFAULT_PROFILE
     ) -> AsyncIterator[ServerSentEvent]:
         """The state now and after each change. A client that leaves gives up the output."""
-        session = await run_in_threadpool(station.session, profile)
+        await run_in_threadpool(station.session, profile)  # Opening one reads the store.
         loop, changed = asyncio.get_running_loop(), asyncio.Event()
         listener = partial(loop.call_soon_threadsafe, changed.set)
         station.listeners.add(listener)
@@ -95,7 +93,7 @@ def session_routes(station: Station) -> APIRouter:
         try:
             while True:
                 changed.clear()
-                yield ServerSentEvent(raw_data=to_json(state_view(station, session)))
+                yield ServerSentEvent(raw_data=to_json(state_view(station, profile)))
                 await changed.wait()
         finally:
             station.listeners.discard(listener)

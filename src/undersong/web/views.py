@@ -4,14 +4,17 @@ import itertools
 import json
 import threading
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
 
+from fastapi import Query
 from starlette.responses import JSONResponse
 
 from undersong.app.scan import Phase
-from undersong.app.session import Session
 from undersong.app.station import Station
+from undersong.domain.concentration import Status
 from undersong.mix.entry import Entry
+
+Profile = Annotated[str, Query(min_length=1, max_length=100)]
 
 _revisions = itertools.count(1)
 _viewing = threading.Lock()
@@ -27,11 +30,18 @@ class Json(JSONResponse):
         return to_json(content).encode()
 
 
-def state_view(station: Station, session: Session) -> dict[str, Any]:
+def state_of(station: Station, profile: str) -> Json:
+    return Json(state_view(station, profile))
+
+
+def state_view(station: Station, profile: str) -> dict[str, Any]:
     """The whole state. Of two views, the one with the higher `revision` is the later."""
+    session = station.session(profile)
     with _viewing:
         revision, state = next(_revisions), session.state
-    progress = station.upkeep.progress
+    progress, question, sensing = station.upkeep.progress, state.question, station.sensing.status
+    if sensing.profile != profile:
+        sensing = Status()
     return {
         "revision": revision,
         "situation": state.situation.as_json(),
@@ -43,13 +53,36 @@ def state_view(station: Station, session: Session) -> dict[str, Any]:
         "heard_s": state.heard_s,
         "seeks": state.seeks,
         "whole": state.whole,
+        "whole_pinned": state.pinned_whole is not None,
         "concentration": state.concentration,
+        "concentration_stated": state.stated_s is not None,
+        "away": state.away,
+        "question": question
+        and {
+            "entry": question.about.entry,
+            "name": question.name,
+            "preference": question.preference,
+        },
+        "break": {
+            "on": state.work.break_s is not None,
+            "offer": state.offer,
+            "timer_minutes": state.timer_minutes,
+        },
+        "sensing": {
+            "on": sensing.profile is not None,
+            "proxy_port": sensing.proxy_port,
+            "sources": [asdict(source) for source in sensing.sources],
+        },
         "can_go_back": bool(state.past),
         "output": state.output,
         "library": {
             "playable": session.playable,
             "scan": asdict(progress) if progress and progress.phase is not Phase.WAITING else None,
-            "notices": [*filter(None, [session.trouble]), *station.notices(session)],
+            "notices": [
+                *filter(None, [session.trouble]),
+                *station.notices(session),
+                *sensing.notices,
+            ],
         },
     }
 
