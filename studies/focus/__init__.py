@@ -1,0 +1,1 @@
+"""The focus paper's experiments, with simulated listeners."""
