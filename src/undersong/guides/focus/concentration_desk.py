@@ -35,8 +35,16 @@ class Desk:
         self.key: bytes | None = None
         self._now = now
         self._aspects = Aspect.NOTHING
+        self._operations: list[tuple[float, Kind, str]] = []
+        self._fronts: list[tuple[float, str]] = []
+        self._inputs: list[float] = []
+        self._latest: dict[Aspect, float] = {}
+        self._since = now
+        """From when the record is unbroken."""
+        self._unknown_before = now
+        """From when input would have been noticed."""
+        self._sounded: list[Span] = []
         self._sounding_since: float | None = None
-        self._forget()
 
     def advance(self, now: float) -> None:
         """Move the present. Nothing from before a jump is joined to what follows it."""
@@ -65,6 +73,8 @@ class Desk:
     def add(self, operations: Iterable[Operation]) -> None:
         for kind, place, age_s in operations:
             at = self._now - max(age_s, 0)
+            # A report that waited its turn must not put its operations out of order.
+            at = self._latest[kind.aspect] = max(at, self._latest.get(kind.aspect, at))
             if kind is Kind.SWITCH:
                 self._bring_forward(at, place)
             elif kind is not Kind.PRESENT:
@@ -106,12 +116,9 @@ class Desk:
         return self._count(watched), unattended
 
     def _forget(self) -> None:
-        self._since: float = self._now
-        self._unknown_before: float = self._now
-        self._operations: list[tuple[float, Kind, str]] = []
-        self._fronts: list[tuple[float, str]] = []
-        self._inputs: list[float] = []
-        self._sounded: list[Span] = []
+        self._since = self._unknown_before = self._now
+        self._operations, self._fronts, self._inputs, self._sounded = [], [], [], []
+        self._latest = {}
         if self._sounding_since is not None:
             self._sounding_since = self._now
 
@@ -119,7 +126,6 @@ class Desk:
         if self._fronts:
             if application == self._fronts[-1][1]:
                 return
-            at = max(at, self._fronts[-1][0])
             insort(self._operations, (at, Kind.SWITCH, application), key=_time)
         self._fronts.append((at, application))
 

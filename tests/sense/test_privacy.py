@@ -1,0 +1,64 @@
+import json
+import logging
+import sqlite3
+from contextlib import closing
+
+import httpx
+
+from tests.sense.scripted import Clock
+from tests.waiting import until
+from undersong.app.home import Home
+from undersong.app.sensing import Sensing
+from undersong.sense.front import Front
+from undersong.sense.keyboard import Keyboard
+from undersong.sense.proxy import Proxy
+
+# Of the same classes in the same order, though not of the same case or punctuation.
+SECRETS = {"Tr0ub4dor&3": "/clinic/results?patient=ada", "zq7 X9-wvk5": "/payroll"}
+
+
+def test_a_password_and_a_url_can_be_neither_found_nor_rebuilt(desktop, site, home, caplog, capfd):
+    # These are the test's own browser.
+    for name in "httpx", "httpcore":
+        caplog.set_level(logging.ERROR, name)
+    caplog.set_level(logging.DEBUG)
+    desktop.open("Bankbrowser", "Overdraft statement")
+    clock = Clock()
+
+    def sources(port):
+        made = Keyboard(), Front(), Proxy(port, site.permits)
+        for source in made:
+            source.every_s = 0.02
+        return made
+
+    with closing(Sensing(Home(home), clock=clock, sources=sources)) as sensing:
+        for password, path in SECRETS.items():
+            sensing.turn_on("ada", proxy=True)
+            watch = sensing._watch
+            until(lambda: all(source.working for source in sensing.status.sources))
+            until(lambda watch=watch: watch._memory.key)
+            sensing.begin("track")
+            clock.move(10)
+            desktop.do("type", password)
+            until(lambda watch=watch, n=len(password): len(watch._desk._operations) == n)
+            clock.move(10)
+            proxy = f"http://127.0.0.1:{sensing.status.proxy_port}"
+            url = f"http://localhost:{site.server_port}{path}"
+            assert path in httpx.get(url, proxy=proxy, trust_env=False).text
+            until(lambda watch=watch, n=len(password): len(watch._desk._operations) > n)
+            clock.move(10)
+            sensing.end()
+            sensing.answer("track", 4)
+            sensing.turn_off()
+
+    kept = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
+    kept = (kept + (caplog.text + "".join(capfd.readouterr())).encode()).lower()
+    for secret in *SECRETS, "clinic", "patient", "payroll", "localhost", "bankbrowser", "overdraft":
+        assert secret.lower().encode() not in kept
+        assert secret.lower().encode("utf-16-le") not in kept
+
+    with closing(sqlite3.connect(home / "sensing/counts.db")) as db:
+        first, second = db.execute("SELECT seconds, counts FROM stretches")
+    assert first == second
+    _, hashed, kinds = json.loads(first[1])
+    assert sum(n for _, n in hashed) == sum(n for *_, n in kinds) == 11
