@@ -2,10 +2,10 @@
 
 import shutil
 import threading
-from collections import defaultdict
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from undersong.app import jobs, shelf
 from undersong.app.library import Library
@@ -35,7 +35,7 @@ class Media:
         self._database = library.database
         self._folder = library.home.transcodes
         self._workers = Workers(2, background=False)
-        self._transcoding: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._transcoding: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
     def audio(self, track: str, *, transcode: bool) -> Path:
         """The track's file, or a FLAC copy, which every browser can play and seek in.
@@ -46,7 +46,7 @@ class Media:
         if not transcode and copy.start_s is None:
             return Path(copy.path)
         target = self._folder / f"{track}.flac"
-        with self._transcoding[track]:
+        with self._transcoding.setdefault(track, threading.Lock()):
             if not target.exists():
                 self._transcode(Path(copy.path), target, (copy.start_s or 0.0, copy.end_s or inf))
         return target

@@ -62,6 +62,8 @@ class Session:
         guides: Callable[[Situation], Sequence[Guide]] = guides_for,
     ) -> None:
         self.within = within
+        self.revision = 0
+        """Of the library, as the session last saw it."""
         self.trouble: str | None = None
         """Why the journal is behind, while it is."""
         self._database, self._profile, self._clock = database, profile, clock
@@ -70,7 +72,8 @@ class Session:
         self._rng = np.random.default_rng(seed)
         self._lock, self._refitting = threading.RLock(), threading.Lock()
         self._unsaved: list[tuple[datetime, e.Record | e.Remember]] = []
-        self._since_fit: list[Listen] = []
+        self._missed: list[Listen] | None = None
+        """During a refit, the listens that its history lacks."""
         self._unplayable: set[str] = set()
         with database.read() as db:
             self.state = State(
@@ -116,20 +119,19 @@ class Session:
         with self._refitting:
             within = self.within if within is None else within
             guides = self._guides(situation or self.state.situation)
+            revision = shelf.revision(self._database)
             catalog = shelf.load_catalog(self._database, within)
             with self._database.read() as db:
                 with self._lock:
                     # The first read fixes the view, so each listen is in exactly one of the two.
                     journal.listens(db, self._profile, last=1)
-                    self._since_fit = [
-                        x.listen for _, x in self._unsaved if isinstance(x, e.Record)
-                    ]
+                    self._missed = [x.listen for _, x in self._unsaved if isinstance(x, e.Record)]
                 history = journal.history(db, self._profile)
             mix = Mix(guides, catalog, history, self._clock())
             with self._lock:
-                for listen in self._since_fit:
+                for listen in self._missed:
                     mix.observe(listen)
-                self._mix, self.within = mix, within
+                self._mix, self._missed, self.within, self.revision = mix, None, within, revision
                 self._unplayable.clear()
                 self.send(e.Redirected(situation) if situation else e.Withdrawn(self._stale()))
 
@@ -153,7 +155,8 @@ class Session:
                 match effect:
                     case e.Record(listen):
                         self._unsaved.append((at, effect))
-                        self._since_fit.append(listen)
+                        if self._missed is not None:
+                            self._missed.append(listen)
                         self._mix.observe(listen)
                     case e.Remember():
                         self._unsaved.append((at, effect))

@@ -12,6 +12,11 @@ from undersong.store.database import Database
 _ANSWER_WITHIN_S = 10.0
 
 
+def revision(database: Database) -> int:
+    with database.read() as db:
+        return catalog.revision(db)
+
+
 def load_catalog(database: Database, within: tuple[Path, ...] = ()) -> Catalog:
     """A snapshot in which the playable tracks are those in these folders, or in any."""
     with database.read() as db:

@@ -3,20 +3,20 @@
 import threading
 import time
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
-from undersong.app import folders
+from undersong.app import folders, shelf
 from undersong.app.folders import Folder
 from undersong.app.library import Library
 from undersong.app.media import Media
 from undersong.app.sensing import Sensing
 from undersong.app.session import Session
 from undersong.app.upkeep import Upkeep
+from undersong.domain.errors import UndersongError
 from undersong.domain.situation import Situation
 from undersong.mix.events import Event
-from undersong.store import catalog
 
 _TICK_S = 0.1
 _IDLE_TICK_S = 0.5
@@ -105,18 +105,27 @@ class Station:
         return Session(self.library.database, profile, situation, within, sensing=self.sensing)
 
     def _follow(self) -> None:
-        """Refit the sessions when the catalog changes, whether our scan or another changed it."""
-        fitted, refit_at, news_at, told = -1, 0.0, 0.0, None
+        """Refit the sessions when the library changes, whether our scan or another changed it."""
+        refit_at, news_at, told = 0.0, 0.0, None
         while not self._closed.wait(_TICK_S if self.upkeep.progress else _IDLE_TICK_S):
-            with self.library.database.read() as db:
-                revision = catalog.revision(db)
             sessions, started = list(self._sessions.values()), time.monotonic()
             silent = any(session.state.now is None for session in sessions)
-            if revision != fitted and (started >= refit_at or silent or not self.upkeep.progress):
-                for session in sessions:
-                    session.refit()
-                fitted, refit_at = revision, started + _REFIT_DUTY * (time.monotonic() - started)
-            news = fitted, self.upkeep.progress, self.upkeep.notices, self.sensing.status
-            if news != told and (started >= news_at or silent):
+            if (silent or started >= refit_at or not self.upkeep.progress) and self._refit(
+                sessions
+            ):
+                refit_at = started + _REFIT_DUTY * (time.monotonic() - started)
+            revisions = [session.revision for session in sessions]
+            news = revisions, self.upkeep.progress, self.upkeep.notices, self.sensing.status
+            if news != told and (silent or started >= news_at):
                 told, news_at = news, started + _NEWS_EVERY_S
                 self.announce()
+
+    def _refit(self, sessions: list[Session]) -> bool:
+        """Whether any was behind. If the store cannot be read, each plays on from what it has."""
+        with suppress(UndersongError):
+            revision = shelf.revision(self.library.database)
+            behind = [session for session in sessions if session.revision != revision]
+            for session in behind:
+                session.refit()
+            return bool(behind)
+        return False
