@@ -100,6 +100,11 @@ def main() -> None:
             f"Scan with one worker, and with two {one:6.2f} s {two:6.2f} s: {one / two:.2f} times"
         )
 
+        timed(scratch / "empty", "tracks")
+        full, empty = ((scratch / name / "library.db").stat().st_size for name in ("1", "empty"))
+        stored = (full - empty) / len(music_files(folder))
+        print(f"Stored for each track              {stored:6.0f} bytes")
+
         timed(home, "scan")
         print(f"Scan of 5,000 unchanged files      {typical(home, 'scan', runs=5):6.2f} s")
         print(f"undersong --help                   {typical(home, '--help'):6.2f} s")

@@ -103,6 +103,8 @@ def test_like_takes_words_an_id_or_any_file(run, scanned_home, tmp_path):
         ("playlist", "No track is playable"),
         ("playlist --like nothing", "No file or track matches “nothing”"),
         ("playlist -o song.mp3", "end it with .m3u8"),
+        ("analyze notes.txt --plot song.mp3", "end it with .png"),
+        ("playlist --focus --favourites", "give --favourites by itself"),
         ("playlist --tracks 1 --minutes 1", "either tracks or minutes"),
         ("tracks --home notes.txt", "cannot be the data folder"),
         ("skip", "Nothing is playing; start"),
@@ -184,3 +186,21 @@ def test_quick_commands_import_nothing_heavy(command):
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "typer" in imported
     assert not imported & {"numpy", "rich", "fastapi", "av", "sqlite3"}
+
+
+def test_analyze_prints_a_card_and_draws_a_picture(run, demo_music, tmp_path):
+    card = run("analyze", min(demo_music.iterdir()), "--plot", tmp_path / "track.png").stdout
+    assert card.startswith(f"{DEMO[0].artist} - {DEMO[0].title}\n")
+    assert f"key               {DEMO[0].key}\n" in card
+    assert "valence" in card
+    assert (tmp_path / "track.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_sensing_is_switched_with_or_without_a_player_and_erased(run, scanned_home, serve):
+    assert "never stores what you type" in run("focus", "sensing", "on").stderr
+    serve("play", "--port", 0)
+    assert "Sensing is on" in run("status").stdout
+    assert "Sensing is on" not in run("status", "--profile", "guest").stdout
+    assert run("focus", "sensing", "erase").returncode == 0
+    assert not objects(run("status", "--json"))[0]["sensing"]["on"]
+    assert not (scanned_home / "sensing").exists()
