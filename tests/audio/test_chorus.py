@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from undersong.audio.synth import Piece, render
+from undersong.audio.describe import describe
+from undersong.audio.synth import Piece, render, write
+from undersong.audio.traits import derive
 
 # Edges are found without knowing the bars, and may be one out.
 EDGE_S = 2
@@ -33,3 +35,36 @@ def test_one_loop_throughout_has_none(hear, song, loop_s):
 def test_a_slowly_beating_drone_has_none(hear):
     phases = 2 * np.pi * np.outer([110, 110.3, 220, 220.7, 331], np.arange(60 * 8000) / 8000)
     assert hear(np.sin(phases).mean(axis=0, keepdims=True), 8000).choruses == ()
+
+
+def cut(song, start_s, end_s):
+    return song.samples[:1, round(start_s * song.rate) : round(end_s * song.rate)]
+
+
+def test_a_last_chorus_in_another_key_is_found(hear, song):
+    first, second = song.choruses
+    # A tone higher, for which every 100 ms is played faster and runs on into the next.
+    last, grain = cut(song, *second)[0], song.rate // 10
+    steps = np.arange(len(last))
+    raised = np.interp(steps - steps % grain + steps % grain * 2 ** (2 / 12), steps, last)
+    found = hear(np.hstack([cut(song, 0, second[1]), cut(song, 0, 6), raised[None]])).choruses
+    third = second[1] + 6, second[1] + 6 + len(last) / song.rate
+    assert np.array(found) == pytest.approx(np.array([first, second, third]), abs=EDGE_S)
+
+
+def test_a_first_chorus_of_two_like_halves_ends_after_both(hear):
+    piece = render(Piece(bpm=150, form="IVCCVVCCO"))
+    found = hear(piece.samples, piece.rate).choruses
+    assert found[0][1] == pytest.approx(piece.choruses[1][1], abs=EDGE_S)
+
+
+def test_a_finale_is_not_a_chorus(hear):
+    piece = render(Piece(bpm=170, form="TTTTCTC"))
+    assert hear(piece.samples, piece.rate).choruses == ()
+
+
+def test_a_lossy_copy_has_the_same_choruses(tmp_path, hear, song):
+    write(tmp_path / "copy.opus", song.samples, song.rate)
+    copy = derive(describe(tmp_path / "copy.opus").descriptors)
+    # One step of the search
+    assert np.array(copy.choruses) == pytest.approx(np.array(hear(song.samples).choruses), abs=0.41)

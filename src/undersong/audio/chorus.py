@@ -27,6 +27,7 @@ _SMOOTHING = 4  # Long frames. Repeats fall anywhere between two steps, and must
 # From four fast bars to sixteen slow ones.
 _SHORTEST, _LONGEST = round(7 * _FPS), round(40 * _FPS)
 _TYPICAL = 18 * _FPS
+_TYPICAL_END = 60 * _FPS  # Of the first chorus: after an introduction and a verse or two
 _CONTEXT = round(6 * _FPS)  # What is compared on each side of a cut
 _SPACING = round(2 * _FPS)  # The least distance between cuts
 _LONGEST_LOOP = round(24 * _FPS)
@@ -35,10 +36,13 @@ _LONGEST_LOOP = round(24 * _FPS)
 _FLICKER = 0.05
 # The closest return must be this similar: unrelated passages in one key come just under it.
 _LEAST_SIMILARITY = 0.6
-_NEARLY = 0.75  # Other returns are varied more, and need this share of the closest's similarity.
+_NEARLY = 0.75  # Other returns need only this share of the closest's similarity, if that is less.
 # A tune repeats in step, and matches this much less when shifted. A mere colour does not.
 _LEAST_CONTRAST = 0.15
 _MOST_COVERED = 0.7  # What is heard more than this is the song itself, and not its chorus.
+_LEAST_SPREAD = 0.3  # What is all within less of the track than this is one passage's phrase.
+
+_Steps = tuple[int, int]  # A span, in steps
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +62,10 @@ def find_choruses(chroma: Signal, cepstra: Signal) -> list[Span]:
     if len(chroma) < 3 * _SHORTEST * _STRIDE:
         return []
     chroma, cepstra = _steps(chroma), _steps(cepstra)
-    harmony = _directions(chroma / (np.linalg.norm(chroma, axis=1, keepdims=True) + TINY))
+    chroma /= np.linalg.norm(chroma, axis=1, keepdims=True) + TINY
     # Low coefficients vary most, and would drown the detail that tells one line from another.
-    timbre = _directions(cepstra[:, 1:] * np.sqrt(np.arange(1, cepstra.shape[1], dtype=np.float32)))
-    features = np.hstack([harmony, timbre]) * np.float32(np.sqrt(0.5))
+    timbre = cepstra[:, 1:] * np.sqrt(np.arange(1, cepstra.shape[1], dtype=np.float32))
+    features = np.hstack([_directions(chroma), _directions(timbre)]) * np.float32(np.sqrt(0.5))
     sums = _diagonal_sums(features)
     if _is_loop(sums):
         return []
@@ -76,7 +80,9 @@ def find_choruses(chroma: Signal, cepstra: Signal) -> list[Span]:
     if not sections:
         return []
     chorus = max(sections, key=lambda section: _merit(section, fullness, novelty))
-    return _spans(chorus, features)
+    spans = _spans(chorus, features)
+    spans += _in_other_keys(spans, chroma)
+    return [(start / _FPS, end / _FPS) for start, end in _joined(spans)]
 
 
 def _steps(frames: Signal) -> Signal:
@@ -142,7 +148,7 @@ def _is_peak(values: Signal, reach: int) -> NDArray[np.bool_]:
 
 
 def _returns(sums: Signal, start: int, end: int) -> _Section | None:
-    """Everywhere the stretch is heard, if it comes back after something else."""
+    """Everywhere the stretch is heard, if it could be a chorus."""
     length = end - start
     likeness = (sums[end, length:] - sums[start, :-length]) / length
     unmasked = likeness.copy()
@@ -152,7 +158,7 @@ def _returns(sums: Signal, start: int, end: int) -> _Section | None:
         # Cuts are inexact, so a chorus sung twice running may seem to overlap itself.
         likeness[max(starts[-1] - length + _SPACING, 0) : starts[-1] + length - _SPACING + 1] = 0
         best = int(likeness.argmax())
-        if likeness[best] < (_NEARLY * found[0] if found else _LEAST_SIMILARITY):
+        if likeness[best] < min(_NEARLY * found[0] if found else 1, _LEAST_SIMILARITY):
             break
         shifted = unmasked[max(best - _SPACING, 0) : best + _SPACING + 1]
         if likeness[best] - shifted.min() < _LEAST_CONTRAST:
@@ -160,17 +166,26 @@ def _returns(sums: Signal, start: int, end: int) -> _Section | None:
         starts.append(best)
         found.append(float(likeness[best]))
     starts.sort()
-    comes_back = any(b - a >= length + _SHORTEST for a, b in pairwise(starts))
-    if not comes_back or len(starts) * length > _MOST_COVERED * len(sums):
+    if not _could_be_chorus(starts, length, len(sums)):
         return None
     return _Section(starts, length, sum(found) / len(found))
+
+
+def _could_be_chorus(starts: list[int], length: int, n: int) -> bool:
+    """Whether a stretch comes back after something else, here and there among `n` steps."""
+    return (
+        any(b - a >= length + _SHORTEST for a, b in pairwise(starts))
+        and len(starts) * length <= _MOST_COVERED * n
+        and starts[-1] + length - starts[0] >= _LEAST_SPREAD * n
+        and starts[0] <= n / 2  # What is first heard later is a finale.
+    )
 
 
 def _merit(section: _Section, fullness: Signal, novelty: Signal) -> float:
     """How like a chorus a section is, as a sum of logs. The weights are judged, not fitted.
 
-    It should repeat closely, be heard three times, have clear edges, be loud, and be of a
-    chorus's usual length.
+    It should repeat closely, be heard three times, have clear edges, be loud, be of a
+    chorus's usual length, and first end at about the usual time.
     """
     starts = np.array(section.starts)
     edges = novelty[starts].mean() * novelty[starts + section.length].mean()
@@ -180,15 +195,56 @@ def _merit(section: _Section, fullness: Signal, novelty: Signal) -> float:
         + np.log(edges + TINY) / 2
         + fullness[starts[:, None] + np.arange(section.length)].mean()
         - np.log(section.length / _TYPICAL) ** 2 / 2
+        - np.log((starts[0] + section.length) / _TYPICAL_END) ** 2 / 2
     )
 
 
-def _spans(section: _Section, features: Signal) -> list[Span]:
-    """The section's times. Cuts tend to fall at the last note, so each runs on while all match."""
+def _spans(section: _Section, features: Signal) -> list[_Steps]:
+    """The section's spans. Cuts tend to fall at the last note, so each runs on while all match."""
     starts = np.array(section.starts)
     ends = starts + section.length
     tails = np.pad(features, ((0, _SPACING), (0, 0)))[ends[:, None] + np.arange(_SPACING)]
     likeness = np.mean([(a * b).sum(axis=1) for a, b in combinations(tails, 2)], axis=0)
     ends += np.cumsum([0, *(likeness - _NEARLY * _LEAST_SIMILARITY)]).argmax()
     ends = np.minimum(ends, [*starts[1:], len(features)])
-    return [(start / _FPS, end / _FPS) for start, end in np.column_stack([starts, ends]).tolist()]
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+
+def _in_other_keys(spans: list[_Steps], chroma: Signal) -> list[_Steps]:
+    """The hearings after the last of `spans` that are transposed, from (n, 12) chroma.
+
+    Each stretch is compared without its own mean, which leaves its changes and not its key.
+    """
+    length = min(end - start for start, end in spans)
+    tune = np.mean([chroma[start : start + length] for start, _ in spans], axis=0)
+    after = spans[-1][1] - _SPACING
+    rest = np.pad(chroma[after:], ((0, _SPACING), (0, 0)), mode="edge")  # It may end the track.
+    if len(rest) < length:
+        return []
+    stretches = sliding_window_view(rest, length, axis=0)
+    transposed = np.stack([np.roll(tune.T, semitones, axis=0) for semitones in range(1, 12)])
+    likeness = (_changes(stretches) @ _changes(transposed).T).max(axis=1)
+    found = [spans[-1]]
+    heard = _is_peak(likeness, length - _SPACING) & (likeness >= _LEAST_SIMILARITY)
+    for at in np.flatnonzero(heard).tolist():
+        found.append((max(after + at, found[-1][1]), min(after + at + length, len(chroma))))
+    return found[1:]
+
+
+def _changes(stretches: Signal) -> Signal:
+    """From (n, 12, length) chroma to n unit vectors of its departures from each stretch's mean."""
+    departures = (stretches - stretches.mean(axis=2, keepdims=True)).reshape(len(stretches), -1)
+    return np.asarray(departures / (np.linalg.norm(departures, axis=1, keepdims=True) + TINY))
+
+
+def _joined(spans: list[_Steps]) -> list[_Steps]:
+    """If even the first is heard twice running, those are the like halves of a longer chorus.
+
+    To end between them would be to end in mid-chorus.
+    """
+    if spans[1][0] - spans[0][1] > _SPACING:
+        return spans
+    joined = spans[:1]
+    for start, end in spans[1:]:
+        joined.append((joined.pop()[0] if start - joined[-1][1] <= _SPACING else start, end))
+    return joined
