@@ -33,9 +33,9 @@ _PROBES, _RUNNERS = 24, 3
 # Partials count as no stronger than this in a key. Tracks in one musical key share the strongest.
 _STRONG_DB = 2
 
-# Each is between the worst copies and the nearest others, in the music that it was tuned on.
-_LEAST_CORRELATION = 0.87
-_MOST_DIFFERENCE_DB = 0.7
+# The more the partials differ, the better the courses must agree. In the music that it was tuned
+# on, this line runs between the worst copies and the same notes played on another instrument.
+_LEAST_CORRELATION, _MORE_PER_DB = 0.84, 0.1
 # A limiter or a noise floor moves the point at which a fade is last heard.
 _LENGTH_SLACK_S, _LENGTH_SLACK = 1.5, 0.02
 _SHIFT_SLACK_S = 0.6
@@ -101,7 +101,7 @@ def keys(descriptors: Iterable[Descriptor]) -> Keys:
 def same_recording(a: Iterable[Descriptor], b: Iterable[Descriptor]) -> bool:
     """Whether two tracks are copies of one recording, in either order."""
     found = likeness(a, b)
-    return found.correlation >= _LEAST_CORRELATION and found.difference_db <= _MOST_DIFFERENCE_DB
+    return found.correlation >= _LEAST_CORRELATION + _MORE_PER_DB * found.difference_db
 
 
 def likeness(a: Iterable[Descriptor], b: Iterable[Descriptor]) -> Likeness:

@@ -69,7 +69,7 @@ class FingerprintMeter:
 def _trimmed(mel: Signal) -> Signal:
     """Smooth (n, n_bands) magnitudes, thin them to `_FPS`, and drop the silence at each end."""
     padded = np.pad(mel, ((len(_BINOMIAL), len(_BINOMIAL)), (0, 0)))
-    smooth = np.asarray(sliding_window_view(padded, len(_BINOMIAL), axis=0)[::2] @ _BINOMIAL)
+    smooth: Signal = np.matmul(sliding_window_view(padded, len(_BINOMIAL), axis=0)[::2], _BINOMIAL)
     level = smooth.mean(axis=1)
     heard = np.flatnonzero(level > _SILENCE * level.mean() + TINY)
     return smooth[heard[0] : heard[-1] + 1] if len(heard) else smooth[:0]
