@@ -1,5 +1,6 @@
 """The one streaming pass: a file is decoded once, and every descriptor family listens."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -8,7 +9,7 @@ from pathlib import Path
 from undersong.audio.blocks import Block, blocks
 from undersong.audio.container import audio_packets, open_container
 from undersong.audio.decode import decode
-from undersong.audio.families import ENCODING, LENGTH
+from undersong.audio.families import ENCODING, HARMONY, LENGTH
 from undersong.audio.identity import Identity
 from undersong.audio.meters.fingerprint import FingerprintMeter
 from undersong.audio.meters.harmony import HarmonyMeter
@@ -64,35 +65,28 @@ def _measure(track: Iterator[Block]) -> tuple[Descriptor, ...]:
     timbre, rhythm, harmony = TimbreMeter(), RhythmMeter(), HarmonyMeter()
     structure, texture, fingerprint = StructureMeter(), TextureMeter(), FingerprintMeter()
     pattern, melody = PatternMeter(), MelodyMeter()
+    meters = timbre, rhythm, pattern, melody, harmony, structure, texture, fingerprint
     n_samples = 0
     for block in chain([first], track):
         level.hear(block)
         # What is longer is set aside, and its first hour describes it in bounded memory.
         if n_samples < LONGEST_S * block.rate:
             spectra = spectrometer.analyse(block)
-            for meter in (
-                timbre,
-                rhythm,
-                pattern,
-                melody,
-                harmony,
-                structure,
-                texture,
-                fingerprint,
-            ):
+            for meter in meters:
                 meter.hear(spectra)
         n_samples += block.length
 
     duration_s = n_samples / first.rate
-    choruses = structure.choruses()
+    choruses, tonality = structure.choruses(), harmony.report()
+    tonal = not math.isnan(HARMONY.unpack([tonality])["key"])
     return (
         LENGTH.pack(duration_s=duration_s),
         level.report(duration_s),
         timbre.report(),
-        rhythm.report(choruses),
+        rhythm.report(choruses, tonal=tonal),
         pattern.report(),
         melody.report(),
-        harmony.report(),
+        tonality,
         structure.report(choruses),
         texture.report(),
         fingerprint.report(),

@@ -31,11 +31,6 @@ def peak_pitches(magnitudes: Signal, bin_hz: float) -> Signal:
     return pitches
 
 
-def fold(pitches: Signal) -> Signal:
-    """Sum (..., N_STEPS) over octaves."""
-    return np.asarray(pitches.reshape(*pitches.shape[:-1], N_OCTAVES, STEPS_PER_OCTAVE).sum(-2))
-
-
 @cache
 def _steps_of_bins(bin_hz: float) -> tuple[Signal, int]:
     """The step of each bin up to the last that is in range, and the first bin that is."""

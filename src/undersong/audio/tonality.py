@@ -3,68 +3,62 @@
 Keys and chords are numbered alike: 0 to 11 are C major to B major, and 12 to 23 the minors.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from undersong.audio.blocks import Signal
-from undersong.audio.families import HARMONY
 from undersong.audio.pitches import LOWEST_CLASS, STEPS_PER_OCTAVE, STEPS_PER_SEMITONE
 from undersong.audio.spectra import TINY
-from undersong.domain.sound import Descriptor
 
-_NOTES = "C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"
-
-# Temperley 2007
-_KEY_PROFILES = (
-    (0.748, 0.060, 0.488, 0.082, 0.670, 0.460, 0.096, 0.715, 0.104, 0.366, 0.057, 0.400),
-    (0.712, 0.084, 0.474, 0.618, 0.049, 0.460, 0.105, 0.747, 0.404, 0.067, 0.133, 0.330),
+_FROM_TONIC = np.add.outer(np.arange(12), np.arange(12)) % 12
+_TRIADS = np.array(
+    [
+        np.roll(np.isin(np.arange(12), (0, third, 7)), root)
+        for third in (4, 3)
+        for root in range(12)
+    ],
+    np.float32,
 )
-_TRIADS = np.isin(np.arange(12), (0, 4, 7)), np.isin(np.arange(12), (0, 3, 7))
 # C, Em, G, Bm and so on, which is the order in which the activity paper breaks ties.
 _CIRCLE_OF_FIFTHS = np.array([(7 * i % 12, 12 + (7 * i + 4) % 12) for i in range(12)]).ravel()
 
+# Each step as a point on a circle that goes round once in a semitone.
+_SEMITONES = np.arange(STEPS_PER_OCTAVE) / STEPS_PER_SEMITONE
+_TURNS = np.exp(2j * np.pi * _SEMITONES).astype(np.complex64)
+# Noise's peaks agree on a tuning by less than this many standard errors (Rayleigh's test), or,
+# where long noise shows the grid of the spectrum's bins, by less than this share.
+_CHANCE, _LEAST_AGREEMENT = 3, 0.025
 
-def key_name(descriptors: Iterable[Descriptor]) -> str | None:
-    """A track's key as in "F# minor", or None if it has none."""
-    harmony = HARMONY.unpack(descriptors)
-    if np.isnan(harmony["key"]):
-        return None
-    return f"{_NOTES[int(harmony['key'])]} {'minor' if harmony['key_minor'] else 'major'}"
 
+def tuning(steps: Signal) -> float | None:
+    """How many semitones, from -0.5 to 0.5, the notes lie above those of A = 440 Hz.
 
-def tuning(steps: Signal) -> float:
-    """How many semitones, from -0.5 to 0.5, a (STEPS_PER_OCTAVE,) profile lies above A = 440 Hz."""
-    return float(-np.angle(np.fft.rfft(steps)[12]) / (2 * np.pi))
+    Each frame of (n_frames, STEPS_PER_OCTAVE) sums to 1. None means that there are no notes.
+    """
+    votes = steps @ _TURNS
+    chance = max(_CHANCE * np.linalg.norm(votes), _LEAST_AGREEMENT * len(votes))
+    return float(np.angle(votes.sum()) / (2 * np.pi)) if abs(votes.sum()) > chance else None
 
 
 def pitch_classes(steps: Signal, semitones_sharp: float) -> Signal:
     """Gather (..., STEPS_PER_OCTAVE) into (..., 12) from C, leaving out what lies between notes."""
-    notes = np.arange(STEPS_PER_OCTAVE) / STEPS_PER_SEMITONE + LOWEST_CLASS - semitones_sharp
+    notes = _SEMITONES + LOWEST_CLASS - semitones_sharp
     apart = (np.subtract.outer(notes, np.arange(12)) + 6) % 12 - 6
     return steps @ np.where(abs(apart) < 0.5, np.cos(np.pi * apart) ** 2, 0).astype(np.float32)
 
 
-def key_correlations(profile: Signal) -> Signal:
-    """How well a (12,) profile fits each of the 24 keys, from -1 to 1."""
-    return _standardise(profile) @ _KEYS
+def key_cues(profiles: Signal) -> Signal:
+    """For each of the 24 keys, (n_profiles, 12) profiles as seen from its tonic.
+
+    Major and minor keys have columns of their own, and a last column marks the minors. So their
+    weights are key profiles, and a key's score is a sum of correlations with them.
+    """
+    centred = profiles - profiles.mean(axis=1, keepdims=True)
+    unit = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + TINY)
+    by_mode = np.kron(np.eye(2), np.hstack(list(unit[:, _FROM_TONIC])))
+    return np.column_stack([by_mode, np.arange(24) >= 12]).astype(np.float32)
 
 
 def commonest_chord(profiles: Signal) -> int:
     """The triad that most often fits (n_windows, 12) profiles best."""
-    counts = np.bincount((profiles @ _CHORDS).argmax(axis=1), minlength=24)
+    counts = np.bincount((profiles @ _TRIADS.T).argmax(axis=1), minlength=24)
     return int(_CIRCLE_OF_FIFTHS[counts[_CIRCLE_OF_FIFTHS].argmax()])
-
-
-def _standardise(profile: Signal) -> Signal:
-    centred = profile - profile.mean()
-    return np.asarray(centred / (np.linalg.norm(centred) + TINY))
-
-
-def _transpositions(major_and_minor: Iterable[Iterable[float]]) -> Signal:
-    """(12, 24) templates, whose product with a standardised profile is their correlation."""
-    on_c = [_standardise(np.fromiter(template, np.float32)) for template in major_and_minor]
-    return np.column_stack([np.roll(template, root) for template in on_c for root in range(12)])
-
-
-_KEYS, _CHORDS = _transpositions(_KEY_PROFILES), _transpositions(_TRIADS)

@@ -3,35 +3,65 @@
 import numpy as np
 
 from undersong.audio.blocks import Signal
+from undersong.audio.cues import scores
 from undersong.audio.families import HARMONY
-from undersong.audio.pitches import fold
+from undersong.audio.pitches import N_OCTAVES, STEPS_PER_OCTAVE
 from undersong.audio.spectra import LONG_FPS, TINY, Spectra, pool, sounding
-from undersong.audio.tonality import commonest_chord, key_correlations, pitch_classes, tuning
+from undersong.audio.tonality import commonest_chord, key_cues, pitch_classes, tuning
 from undersong.domain.sound import Descriptor
 
 _CHORD_FRAMES = 2 * LONG_FPS  # as in the activity paper
+# The bass is the three octaves below A3, at 220 Hz, and the rest is treble.
+_IN_BASS = np.arange(N_OCTAVES) < 3
+_REGISTERS = np.array([_IN_BASS, ~_IN_BASS], np.float32)
+# A drone's pitch classes stray from their average by less than this share, and music's by more.
+_LEAST_VARIETY = 0.035
 
 
 class HarmonyMeter:
-    """Keeps the chroma of every long frame, and its peaks folded into one octave."""
+    """Keeps the chroma of every long frame, and the peaks of its bass and its treble."""
 
     def __init__(self) -> None:
         self._chroma: list[Signal] = []
-        self._steps: list[Signal] = []
+        self._registers: list[Signal] = []
 
     def hear(self, spectra: Spectra) -> None:
         self._chroma.append(spectra.chroma)
-        self._steps.append(fold(spectra.pitches))
+        # The root keeps one loud voice from hiding the harmony.
+        octaves = np.sqrt(spectra.pitches).reshape(-1, N_OCTAVES, STEPS_PER_OCTAVE)
+        self._registers.append(_REGISTERS @ octaves)
 
     def report(self) -> Descriptor:
-        """Silent frames are left out, and it takes two seconds of sound to know anything."""
+        """It takes two seconds of sound to know anything. Noise has no chord, and a drone no key.
+
+        `key_strength` is the probability of the key. `major_margin` is the log of the odds of the
+        best major key against the best minor one.
+        """
+        chroma, registers = self._heard()
+        if len(chroma) < _CHORD_FRAMES:
+            return HARMONY.pack()
+        steps = registers.sum(axis=1)
+        if (sharp := tuning(steps)) is None:
+            return HARMONY.pack(**_colour(chroma))
+        windows = pool(pitch_classes(steps, sharp), _CHORD_FRAMES)
+        minor, root = divmod(commonest_chord(windows), 12)
+        key = _key(_cues(chroma, registers, sharp)) if _variety(windows) >= _LEAST_VARIETY else {}
+        return HARMONY.pack(
+            **_colour(chroma), **key, tuning_cents=100 * sharp, chord=root, chord_minor=minor
+        )
+
+    def key_cues(self) -> Signal:
+        """(24, n_cues) evidence for each key, from which their weights are fitted."""
+        chroma, registers = self._heard()
+        return _cues(chroma, registers, tuning(registers.sum(axis=1)) or 0)
+
+    def _heard(self) -> tuple[Signal, Signal]:
+        """The frames that are not silent. Each frame of the registers sums to 1."""
         chroma = np.concatenate(self._chroma)
         heard = sounding(chroma.sum(axis=1))
-        if heard.sum() < _CHORD_FRAMES:
-            return HARMONY.pack()
-        return HARMONY.pack(
-            **_colour(chroma[heard]), **_tonality(np.concatenate(self._steps)[heard])
-        )
+        registers = np.concatenate(self._registers)[heard]
+        registers /= registers.sum(axis=(1, 2), keepdims=True) + TINY
+        return chroma[heard], registers
 
 
 def _colour(chroma: Signal) -> dict[str, Signal]:
@@ -50,19 +80,27 @@ def _colour(chroma: Signal) -> dict[str, Signal]:
     }
 
 
-def _tonality(steps: Signal) -> dict[str, float]:
-    steps = steps / (steps.sum(axis=1, keepdims=True) + TINY)
-    sharp = tuning(steps.sum(axis=0))
-    classes = pitch_classes(steps, sharp)
-    fits = key_correlations(classes.sum(axis=0))
-    key_minor, key = divmod(int(fits.argmax()), 12)
-    chord_minor, chord = divmod(commonest_chord(pool(classes, _CHORD_FRAMES)), 12)
+def _variety(windows: Signal) -> float:
+    shares = windows / (windows.sum(axis=1, keepdims=True) + TINY)
+    return float(np.abs(shares - shares.mean(axis=0)).sum(axis=1).mean() / 2)
+
+
+def _cues(chroma: Signal, registers: Signal, sharp: float) -> Signal:
+    """The chroma holds the short and gliding notes that make no peak.
+
+    It assumes A = 440 Hz, so it is shifted by the tuning.
+    """
+    profile = (1 / chroma.sum(axis=1)) @ chroma
+    tuned = np.interp(np.arange(12) + sharp, np.arange(12), profile, period=12)
+    return key_cues(np.vstack([pitch_classes(registers.sum(axis=0), sharp), tuned]))
+
+
+def _key(cues: Signal) -> dict[str, float]:
+    logs = scores("key", cues)
+    minor, tonic = divmod(int(logs.argmax()), 12)
     return {
-        "tuning_cents": 100 * sharp,
-        "key": key,
-        "key_minor": key_minor,
-        "key_strength": fits.max(),
-        "major_margin": fits[:12].max() - fits[12:].max(),
-        "chord": chord,
-        "chord_minor": chord_minor,
+        "key": tonic,
+        "key_minor": minor,
+        "key_strength": 1 / np.exp(logs - logs.max()).sum(),
+        "major_margin": logs[:12].max() - logs[12:].max(),
     }
