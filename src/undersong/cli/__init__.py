@@ -9,7 +9,7 @@ import sys
 
 import typer
 
-from undersong.cli import analyze, focus, library, listen, remote
+from undersong.cli import analyze, focus, library, listen, remote, report
 from undersong.cli.common import add_commands, add_shared_options, say
 from undersong.domain.errors import UndersongError, cause
 
@@ -40,7 +40,7 @@ add_commands(
 )
 
 _focus = typer.Typer(help="Sensing, calibration and the focus report.", no_args_is_help=True)
-add_commands(_focus, focus.sensing, focus.calibrate)
+add_commands(_focus, focus.sensing, focus.calibrate, report.report)
 app.add_typer(_focus, name="focus")
 
 

@@ -13,6 +13,7 @@ from undersong.app.media import UnreachableError
 from undersong.app.station import Station
 from undersong.domain.errors import UndersongError
 from undersong.web.guard import Guard, Keys
+from undersong.web.report import report_routes
 from undersong.web.sensing import sensing_routes
 from undersong.web.session import session_routes
 from undersong.web.tracks import track_routes
@@ -34,6 +35,7 @@ def create_app(station: Station, keys: Keys) -> FastAPI:
     app.include_router(session_routes(station), prefix="/api")
     app.include_router(track_routes(station), prefix="/api")
     app.include_router(sensing_routes(station), prefix="/api")
+    app.include_router(report_routes(station), prefix="/api")
     app.mount("/static", StaticFiles(directory=_STATIC))
 
     @app.get("/")
