@@ -2,12 +2,17 @@
 
 import { Mixer } from "./audio/mixer.js";
 import { Player } from "./player.js";
+import { breaksView } from "./view/breaks.js";
 import { controlsView } from "./view/controls.js";
 import { coverView } from "./view/cover.js";
 import { focusView } from "./view/focus.js";
 import { libraryView } from "./view/library.js";
 import { mediaSessionView } from "./view/media-session.js";
 import { messagesView, showError } from "./view/messages.js";
+import { modesView } from "./view/modes.js";
+import { Question } from "./view/question.js";
+import { bindReport } from "./view/report.js";
+import { sensingView } from "./view/sensing.js";
 import { bindShortcuts } from "./view/shortcuts.js";
 import { timelineView } from "./view/timeline.js";
 import { trackView } from "./view/track.js";
@@ -16,6 +21,7 @@ import { Volume } from "./view/volume.js";
 const mixer = new Mixer();
 const player = new Player(mixer, { onChange: draw, onError: showError });
 
+const question = new Question(player);
 const drawMessages = messagesView(player);
 const stateViews = [
   trackView(),
@@ -23,6 +29,10 @@ const stateViews = [
   timelineView(player),
   controlsView(player),
   focusView(player),
+  modesView(player),
+  breaksView(player),
+  sensingView(player),
+  question.view,
   libraryView(player),
   mediaSessionView(player),
 ];
@@ -33,7 +43,8 @@ function draw() {
   if (state) for (const drawView of stateViews) drawView(state);
 }
 
-bindShortcuts(player, new Volume(mixer));
+bindShortcuts(player, new Volume(mixer), question);
+bindReport();
 player.start();
 
 // The cookie has taken over from the link's secret, which would show in a shared screen.

@@ -4,9 +4,10 @@ import { Output } from "./audio/output.js";
 import { client } from "./session/api.js";
 import { Claim } from "./session/claim.js";
 import { Connection } from "./session/connection.js";
+import { hasBreaks } from "./session/state.js";
 
 /** @import { Mixer } from "./audio/mixer.js" */
-/** @import { Concentration } from "./session/state.js" */
+/** @import { Concentration, System } from "./session/state.js" */
 
 /** @type {Concentration[]} */
 const CONCENTRATIONS = [null, "low", "high"];
@@ -100,18 +101,42 @@ export class Player {
   }
 
   cycleConcentration() {
-    const index = CONCENTRATIONS.indexOf(this.connection.live?.concentration ?? null);
+    const state = this.connection.live;
+    const index = CONCENTRATIONS.indexOf(state?.concentration_stated ? state.concentration : null);
     this.setConcentration(CONCENTRATIONS[(index + 1) % CONCENTRATIONS.length] ?? null);
   }
 
+  /** @param {boolean | null} on Null leaves it to Undersong. */
+  setWhole(on) {
+    if (this.connection.live?.situation.focus) this.#press("whole", { on });
+  }
+
   toggleWhole() {
+    this.setWhole(!this.connection.live?.whole);
+  }
+
+  /** @param {boolean} on False also declines an offer. */
+  setBreak(on) {
     const state = this.connection.live;
-    if (state?.situation.focus) this.#press("whole", { on: !state.whole });
+    if (state && hasBreaks(state)) this.#press("break", { on });
+  }
+
+  toggleBreak() {
+    this.setBreak(!this.connection.live?.break.on);
+  }
+
+  /** @param {System} system */
+  async setSystem(system) {
+    const state = this.connection.live;
+    if (!state) return;
+    this.#output.report();
+    if (state.break.on) this.setBreak(false);
+    await this.connection.send("play", { situation: { ...state.situation, focus: true, system } });
   }
 
   toggleScan() {
     const scan = this.connection.live?.library.scan;
-    if (scan) this.connection.tellScan(scan.paused ? "resume" : "pause");
+    if (scan) this.connection.send(scan.paused ? "scan/resume" : "scan/pause");
   }
 
   /**

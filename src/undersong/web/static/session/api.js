@@ -1,6 +1,6 @@
 /** The server's addresses, and requests to it. */
 
-/** @import { State, Track } from "./state.js" */
+/** @import { Report, State, Track } from "./state.js" */
 
 /** Posts wait for each other, so one that hangs must give way. */
 const PATIENCE_MS = 15_000;
@@ -49,8 +49,8 @@ export const audioUrl = (track, transcoded) =>
  */
 async function request(path, init = {}) {
   const response = await fetch(address(path), {
-    ...init,
     signal: AbortSignal.timeout(PATIENCE_MS),
+    ...init,
   });
   const answer = await response.json().catch(() => null);
   if (!response.ok) throw new Refusal(response.status, answer?.detail);
@@ -59,6 +59,13 @@ async function request(path, init = {}) {
 
 /** @returns {Promise<State>} */
 export const getState = () => request("session");
+
+/**
+ * Nothing waits behind a report, and the first one may take long, while Matplotlib lists fonts.
+ * @param {AbortSignal} signal
+ * @returns {Promise<Report>}
+ */
+export const getReport = (signal) => request("focus/report", { signal });
 
 /** @type {Promise<unknown>} */
 let lastPost = Promise.resolve();

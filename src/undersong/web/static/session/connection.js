@@ -50,18 +50,17 @@ export class Connection {
    * @param {object} body
    */
   tell(name, body = {}) {
-    return this.#attempt(post(`session/${name}`, body).then((state) => this.#accept(state)));
+    return this.send(`session/${name}`, body);
   }
 
-  /** @param {"pause" | "resume"} name */
-  tellScan(name) {
-    return this.#attempt(post(`scan/${name}`, {}));
-  }
-
-  /** @param {Promise<unknown>} request */
-  async #attempt(request) {
+  /**
+   * Post to any route that answers with the state. Resolves to whether the server took it.
+   * @param {string} path
+   * @param {object} body
+   */
+  async send(path, body = {}) {
     try {
-      await request;
+      this.#accept(await post(path, body));
       return true;
     } catch (error) {
       // Any other failure is the network's, which the stream reports.

@@ -37,10 +37,14 @@
 
 /** @typedef {"high" | "low" | null} Concentration */
 
+/** @typedef {"default" | "fmr-1" | "fmr-2" | "fmr-3" | "calibration"} System */
+
+/** @typedef {{name: string, working: boolean, detail: string}} Source */
+
 /**
  * @typedef {object} State
  * @property {number} revision
- * @property {{focus: boolean, like: {id: string, name: string} | null}} situation
+ * @property {{focus: boolean, system: System, like: {id: string, name: string} | null}} situation
  * @property {Entry | null} now
  * @property {Entry[]} coming
  * @property {boolean} paused
@@ -48,9 +52,37 @@
  * @property {number} heard_s
  * @property {number} seeks Grows with every seek, which tells the output to go to `position_s`.
  * @property {boolean} whole
+ * @property {boolean} whole_pinned Whether `whole` is the listener's choice.
  * @property {Concentration} concentration
+ * @property {boolean} concentration_stated Whether it is the listener's word, and not sensed.
+ * @property {boolean} away
+ * @property {{entry: string, name: string, preference: boolean} | null} question
+ * @property {{on: boolean, offer: string | null, timer_minutes: number | null}} break
+ * @property {{on: boolean, proxy_port: number | null, sources: Source[]}} sensing
  * @property {string | null} output The one client that may make sound.
  * @property {{playable: number, scan: Scan | null, notices: string[]}} library
  */
 
-export {};
+/**
+ * The first row heads the columns, and each row's first cell heads that row.
+ * @typedef {{caption: string, rows: string[][]}} Table
+ */
+
+/**
+ * @typedef {object} Part
+ * @property {string} name
+ * @property {string} title
+ * @property {string} text What was found, or with no tables, what is needed.
+ * @property {Table[]} tables
+ * @property {string | null} chart The tables again, as SVG.
+ */
+
+/** @typedef {{window: string, parts: Part[]}} Report */
+
+/**
+ * Favourites are a break already, and calibration takes none.
+ * @param {State} state
+ */
+export function hasBreaks({ situation: { focus, system } }) {
+  return focus && system !== "fmr-3" && system !== "calibration";
+}

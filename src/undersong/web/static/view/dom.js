@@ -33,6 +33,40 @@ export function create(tag, text = "") {
 }
 
 /**
+ * @param {string} id
+ * @param {() => void} act
+ */
+export function onPress(id, act) {
+  const button = find(id, HTMLButtonElement);
+  button.addEventListener("click", () => act());
+  return button;
+}
+
+/**
+ * The dialog of this id, which the button `id`-open opens.
+ * @param {string} id
+ */
+export function bindDialog(id) {
+  const dialog = find(id, HTMLDialogElement);
+  onPress(`${id}-open`, () => dialog.showModal());
+  return dialog;
+}
+
+/**
+ * Listen to a group of radio buttons. Gives the function that shows the server's value in them.
+ * @param {string} id
+ * @param {(value: string) => void} choose
+ */
+export function bindRadios(id, choose) {
+  const radios = [...find(id, HTMLElement).querySelectorAll("input")];
+  for (const radio of radios) radio.addEventListener("change", () => choose(radio.value));
+  // A state already on its way must not undo a choice that the server has yet to hear.
+  return whenChanged((/** @type {string} */ value) => {
+    for (const radio of radios) radio.checked = radio.value === value;
+  });
+}
+
+/**
  * Wrap `draw` so that it runs only when its argument differs from the last one.
  * @template T
  * @param {(value: T) => void} draw

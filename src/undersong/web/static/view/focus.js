@@ -1,10 +1,30 @@
 /** The switches that belong to focus: concentration, and whole tracks. */
 
-import { find, whenChanged } from "./dom.js";
+import { bindRadios, find, onPress, setText } from "./dom.js";
 
 /** @import { Player } from "../player.js" */
-/** @import { Concentration } from "../session/state.js" */
+/** @import { Concentration, State } from "../session/state.js" */
 /** @import { View } from "./dom.js" */
+
+/** @param {State} state */
+function describeConcentration({ sensing, situation, concentration, concentration_stated, away }) {
+  if (!sensing.on) return "High keeps it steady. Low tries a change.";
+  if (situation.system === "fmr-3") return "It is not judged while favourites play.";
+  if (concentration_stated) return "As you said. Sensing takes over again later.";
+  if (away) return "You seem to be away.";
+  if (concentration) return `Sensed as ${concentration}. Correct it if that is wrong.`;
+  if (sensing.sources.some(({ working }) => working)) return "Sensing cannot tell yet.";
+  return "No source of sensing is working.";
+}
+
+/** @param {State} state */
+function describeWhole({ whole, whole_pinned, situation: { system }, break: rest }) {
+  if (whole_pinned) return whole ? "Always on." : "Always off.";
+  if (system === "calibration") return "Automatic: abridged while you rate.";
+  if (!whole) return "Automatic: abridged while it learns.";
+  if (system === "fmr-3") return "Automatic: favourites play whole.";
+  return rest.on ? "Automatic: whole during a break." : "Automatic: it knows your taste by now.";
+}
 
 /**
  * @param {Player} player
@@ -12,25 +32,25 @@ import { find, whenChanged } from "./dom.js";
  */
 export function focusView(player) {
   const panel = find("focus", HTMLFieldSetElement);
-  const whole = find("whole", HTMLButtonElement);
-  const radios = [...panel.querySelectorAll("input")];
-  const levelOf = (/** @type {HTMLInputElement} */ radio) =>
-    /** @type {Concentration} */ (radio.value || null);
-
-  whole.addEventListener("click", () => player.toggleWhole());
-  for (const radio of radios) {
-    radio.addEventListener("change", () => player.setConcentration(levelOf(radio)));
-  }
-
-  // A state already on its way must not undo a choice that the server has yet to hear.
-  const showLevel = whenChanged((/** @type {Concentration} */ level) => {
-    for (const radio of radios) radio.checked = levelOf(radio) === level;
+  const whole = onPress("whole", () => player.toggleWhole());
+  const unpin = onPress("whole-unpin", () => {
+    player.setWhole(null);
+    whole.focus();
   });
+  const showStated = bindRadios("concentration", (level) =>
+    player.setConcentration(/** @type {Concentration} */ (level || null)),
+  );
 
   return (state) => {
     panel.hidden = !state.situation.focus;
     panel.disabled = !player.connection.live;
+
+    showStated((state.concentration_stated && state.concentration) || "");
+    setText(find("unstated", HTMLElement), state.sensing.on ? "Sensed" : "Unknown");
+    setText(find("concentration-hint", HTMLElement), describeConcentration(state));
+
     whole.setAttribute("aria-checked", String(state.whole));
-    showLevel(state.concentration);
+    setText(find("whole-hint", HTMLElement), describeWhole(state));
+    unpin.hidden = !state.whole_pinned;
   };
 }

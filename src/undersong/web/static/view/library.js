@@ -1,10 +1,10 @@
-/** The library's size, the scan's progress, and notices about folders. */
+/** The library's size, the scan's progress, and notices. */
 
 import { create, find, setText, whenChanged } from "./dom.js";
 import { count, roughly } from "./words.js";
 
 /** @import { Player } from "../player.js" */
-/** @import { Scan } from "../session/state.js" */
+/** @import { Scan, Source } from "../session/state.js" */
 /** @import { View } from "./dom.js" */
 
 const PHASES = { listing: "Looking for music", reading: "Reading tags", analysing: "Analysing" };
@@ -20,6 +20,18 @@ function describe({ phase, paused, done, total, left_s }) {
 }
 
 /**
+ * Sources tend to fail together, and a notice for each would push the player off the screen.
+ * @param {string[]} notices
+ * @param {Source[]} sources
+ */
+function gather(notices, sources) {
+  const others = notices.filter((text) => !sources.some(({ detail }) => text.endsWith(detail)));
+  const failed = notices.length - others.length;
+  if (failed < 2) return notices;
+  return [...others, `Sensing goes on without ${failed} sources. Press “Sensing on” to see why.`];
+}
+
+/**
  * @param {Player} player
  * @returns {View}
  */
@@ -32,8 +44,8 @@ export function libraryView(player) {
     find("notices", HTMLElement).replaceChildren(...notices.map((text) => create("p", text)));
   });
 
-  return ({ library: { playable, scan, notices } }) => {
-    showNotices(notices);
+  return ({ library: { playable, scan, notices }, sensing }) => {
+    showNotices(gather(notices, sensing.sources));
     setText(find("playable", HTMLElement), playable ? `${count(playable, "track")} ready` : "");
     find("scan", HTMLElement).hidden = !scan || !player.connection.live;
     if (!scan) return;

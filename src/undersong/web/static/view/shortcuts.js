@@ -1,8 +1,9 @@
 /** Keyboard shortcuts, and the dialog that lists them. */
 
-import { create, find } from "./dom.js";
+import { bindDialog, create, find } from "./dom.js";
 
 /** @import { Player } from "../player.js" */
+/** @import { Question } from "./question.js" */
 /** @import { Volume } from "./volume.js" */
 
 /**
@@ -10,7 +11,7 @@ import { create, find } from "./dom.js";
  * @property {string[]} keys Values of `KeyboardEvent.key`, in lower case.
  * @property {string} [cap] What the key shows, if not its first value.
  * @property {string} does
- * @property {() => void} act
+ * @property {(key: string) => void} act
  * @property {boolean} [repeats] Whether holding the key acts again.
  */
 
@@ -20,10 +21,10 @@ const VOLUME_STEP = 5;
 /**
  * @param {Player} player
  * @param {Volume} volume
- * @param {() => void} toggleHelp
+ * @param {Question} question
  * @returns {Shortcut[]}
  */
-function shortcutsFor(player, volume, toggleHelp) {
+function shortcutsFor(player, volume, question) {
   const seek = (/** @type {number} */ sign) => ({
     does: `${sign < 0 ? "Back" : "Forward"} ${SEEK_STEP_S} seconds`,
     act: () => player.seekBy(sign * SEEK_STEP_S),
@@ -46,8 +47,19 @@ function shortcutsFor(player, volume, toggleHelp) {
     { keys: ["m"], does: "Mute", act: () => volume.toggleMute() },
     { keys: ["c"], does: "Change concentration", act: () => player.cycleConcentration() },
     { keys: ["w"], does: "Play whole tracks", act: () => player.toggleWhole() },
-    { keys: ["?"], does: "Show these shortcuts", act: toggleHelp },
+    { keys: ["b"], does: "Take or end a break", act: () => player.toggleBreak() },
+    { keys: [..."12345"], cap: "1–5", does: "Answer a question", act: (n) => question.pick(+n) },
+    { keys: ["escape"], cap: "Esc", does: "Dismiss a question", act: () => question.close() },
+    { keys: ["r"], does: "Show the report", act: () => toggleDialog("report") },
+    { keys: ["?"], does: "Show these shortcuts", act: () => toggleDialog("help") },
   ];
+}
+
+/** @param {string} id */
+function toggleDialog(id) {
+  const dialog = find(id, HTMLDialogElement);
+  if (dialog.open) dialog.close();
+  else find(`${id}-open`, HTMLElement).click();
 }
 
 /**
@@ -56,20 +68,19 @@ function shortcutsFor(player, volume, toggleHelp) {
  */
 function belongsToControl({ key, target }) {
   if (!(target instanceof Element)) return false;
-  if (key === " ") return target.matches("button, [type=radio]");
-  return key.startsWith("Arrow") && target.matches("input:not(#seek)");
+  if (key === " ") return target.matches("button, summary, [type=radio], [type=checkbox]");
+  return key.startsWith("Arrow") && target.matches("input:not(#seek), #report *");
 }
 
 /**
  * @param {Player} player
  * @param {Volume} volume
+ * @param {Question} question
  */
-export function bindShortcuts(player, volume) {
-  const dialog = find("help", HTMLDialogElement);
-  const toggleHelp = () => (dialog.open ? dialog.close() : dialog.showModal());
-  const shortcuts = shortcutsFor(player, volume, toggleHelp);
+export function bindShortcuts(player, volume, question) {
+  const shortcuts = shortcutsFor(player, volume, question);
 
-  find("help-open", HTMLElement).addEventListener("click", toggleHelp);
+  bindDialog("help");
   for (const { keys, cap, does } of shortcuts) {
     const term = create("dt");
     term.append(create("kbd", cap ?? keys[0]?.toUpperCase()));
@@ -85,10 +96,12 @@ export function bindShortcuts(player, volume) {
   addEventListener("keydown", (event) => {
     if (event.key === "Tab") clicked = false;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if ((dialog.open || !clicked) && belongsToControl(event)) return;
+    const inDialog = document.querySelector("dialog[open]");
+    if (inDialog && event.key === "Escape") return;
+    if ((inDialog || !clicked) && belongsToControl(event)) return;
     const shortcut = shortcuts.find(({ keys }) => keys.includes(event.key.toLowerCase()));
     if (!shortcut) return;
     event.preventDefault();
-    if (shortcut.repeats || !event.repeat) shortcut.act();
+    if (shortcut.repeats || !event.repeat) shortcut.act(event.key);
   });
 }

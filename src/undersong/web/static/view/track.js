@@ -23,16 +23,8 @@ function describe({ now, library }) {
   return { title, artist: "", album: "", why };
 }
 
-/** @param {State["situation"]} situation */
-function nameSituation({ focus, like }) {
-  const parts = [focus && "Focus", like && `Like ${like.name}`];
-  return parts.filter(Boolean).join(" · ");
-}
-
 /** @returns {View} */
 export function trackView() {
-  const situation = find("situation", HTMLElement);
-
   return (state) => {
     const lines = describe(state);
     for (const [id, text] of Object.entries(lines)) {
@@ -41,7 +33,6 @@ export function trackView() {
       // Long lines are cut short on the screen.
       line.title = text;
     }
-    setText(situation, nameSituation(state.situation));
 
     const names = state.now ? [lines.title, lines.artist] : [];
     const tabTitle = [...names, "Undersong"].filter(Boolean).join(" · ");

@@ -1,0 +1,126 @@
+"""Questions, sensing, breaks, modes and the report, in real Chromium against a real server."""
+
+import socket
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.worker import work
+from undersong import Library
+from undersong.app.session import local_time
+from undersong.domain.listen import Outcome
+
+
+def test_a_question_moves_neither_the_focus_nor_the_page(serve, scanned_home, open_tab):
+    tab = open_tab(serve("focus", "calibrate", "--port", 0).link)
+    page, press = tab.page, tab.page.keyboard.press
+    question = page.get_by_role("region", name="A question")
+    volume = page.get_by_role("slider", name="Volume")
+    rated = tab.hear()
+    expect(page.get_by_text("Calibrating")).to_be_visible()
+
+    volume.focus()
+    place = volume.bounding_box()
+    press("s")
+    expect(question).to_contain_text(rated["track"]["title"])
+    expect(volume).to_be_focused()
+    assert volume.bounding_box() == place
+    press("4")
+    expect(tab.button("4: Like")).to_have_attribute("aria-pressed", "true")
+    tab.button("5: High concentration").click()
+    expect(question).to_be_hidden()
+
+    dismissed = tab.hear(after=rated)
+    press("s")
+    expect(question).to_contain_text(dismissed["track"]["title"])
+    press("Escape")
+    expect(question).to_be_hidden()
+    with Library(scanned_home) as library:
+        ratings = [(x.entry, x.rating) for x in library.listens() if x.outcome is Outcome.RATED]
+    assert ratings == [(rated["id"], 4)]
+
+    tab.button("Finish").click()
+    expect(page.get_by_role("radio", name="Focus")).to_be_checked()
+
+
+def test_sensing_is_turned_on_corrected_turned_off_and_erased(tab, home):
+    page, dialog = tab.page, tab.page.get_by_role("dialog")
+    tab.hear()
+    tab.button("Sensing off").click()
+    expect(dialog).to_contain_text("It never stores")
+    tab.button("Turn sensing on").click()
+    expect(dialog).to_contain_text("start ActivityWatch")
+
+    page.get_by_role("checkbox", name="proxy").check()
+    expect(dialog).to_contain_text("Sees host names.")
+    host, port = page.locator("#proxy-address").inner_text().split(":")
+    assert (host, int(port)) == ("127.0.0.1", tab.state["sensing"]["proxy_port"])
+    socket.create_connection((host, port)).close()
+    page.keyboard.press("Escape")
+
+    expect(page.get_by_role("radio", name="Sensed")).to_be_checked()
+    page.get_by_role("radio", name="High").check()
+    expect(page.get_by_text("As you said")).to_be_visible()
+
+    tab.button("Sensing on").click()
+    tab.button("Turn sensing off").click()
+    expect(dialog).to_contain_text("The proxy has stopped")
+    assert (home / "sensing").exists()
+    tab.button("Erase what was sensed").click()
+    expect(dialog).to_contain_text("are erased")
+    assert not (home / "sensing").exists()
+
+
+def test_breaks_modes_and_whole_tracks_follow_the_listener(server, tab):
+    page, whole = tab.page, tab.page.get_by_role("switch", name="Play whole tracks")
+    entry = tab.hear()
+    tab.button("Breaks").click()
+    page.get_by_role("radio", name="25 min").check()
+    page.keyboard.press("Escape")
+    expect(tab.button("Breaks · 25 min")).to_be_visible()
+
+    def work_until_the_offer():
+        report = {"client": tab.state["output"], "entry": entry["id"], "position_s": 0}
+        page.request.post(f"{server.url}/api/session/progress", data=report | {"heard_s": 1600})
+        page.keyboard.press("s")
+        expect(page.get_by_role("region", name="Time for a break?")).to_be_visible()
+        return tab.hear(after=entry)
+
+    entry = work_until_the_offer()
+    tab.button("Not now").click()
+    expect(tab.button("Not now")).to_be_hidden()
+    entry = work_until_the_offer()
+    tab.button("Take a break").click()
+    tab.button("Back to work").click()
+    expect(page.get_by_role("radio", name="Unknown")).to_be_visible()
+
+    page.get_by_role("radio", name="Favourites").check()
+    expect(whole).to_be_checked()
+    assert tab.state["situation"]["system"] == "fmr-3"
+    whole.click()
+    expect(whole).not_to_be_checked()
+    tab.button("Let Undersong decide").click()
+    expect(whole).to_be_checked()
+
+
+@pytest.fixture
+def worked(scanned_home):
+    work(scanned_home, local_time(), profile="ada")
+
+
+@pytest.mark.usefixtures("worked")
+def test_the_report_opens_over_the_music_for_its_own_profile(server, open_tab):
+    tab = open_tab(f"{server.link}&profile=ada")
+    report = tab.page.get_by_role("dialog")
+    tab.button("Report").click()
+    expect(report.get_by_role("img")).to_have_count(4)
+    report.get_by_role("img").evaluate_all("all => Promise.all(all.map((one) => one.decode()))")
+    expect(report.get_by_role("rowheader", name="Keep listening")).to_be_visible()
+    tab.until(lambda: tab.audible, "the music go on")
+
+    tab.page.goto(server.link)
+    tab.button("Report").click()
+    expect(report).to_contain_text("Needs sensing on")
+    expect(report.get_by_role("img")).to_have_count(0)
+    tab.button("Start calibration").click()
+    expect(tab.button("Finish")).to_be_visible()
