@@ -22,7 +22,7 @@ from undersong.sense.source import SourceError
 from undersong.store import sensing as store
 
 HIGH, LOW = Concentration.HIGH, Concentration.LOW
-# At the usual rate of input, the prior has next to nothing to say.
+# Slow typing in one application, of which the prior has little to say.
 MIDDLING = typing(keys=1)
 
 
@@ -168,6 +168,10 @@ def test_a_correction_holds_for_a_while_and_is_learnt(room):
 
 
 def test_questions_keep_to_a_budget_that_survives_restarts(room):
+    for n in range(10):
+        room.track(f"taught{n}", flitting())
+        room.sensing.answer(f"taught{n}", 1)
+    room.clock.move(24 * 3600)
     asked = 0
     for n in range(QUESTIONS_A_DAY + 2):
         room.clock.move(3600)

@@ -63,7 +63,7 @@ def test_the_prior_favours_steady_input_over_switching_and_idling():
     sitting = Sitting()
     sitting.work(5, typing(keys=2))
     assert read(counts_of(typing())).concentration is HIGH
-    assert read(counts_of(flitting())).level == 1
+    assert read(counts_of(flitting())).concentration is LOW
     assert read(sitting.work(50)).concentration is LOW
 
 

@@ -40,12 +40,12 @@ def test_a_password_and_a_url_can_be_neither_found_nor_rebuilt(desktop, site, ho
             sensing.begin("track")
             clock.move(10)
             desktop.do("type", password)
-            until(lambda watch=watch, n=len(password): len(watch._desk._operations) == n)
+            until(lambda watch=watch: len(watch._desk._operations) == 11)
             clock.move(10)
             proxy = f"http://127.0.0.1:{sensing.status.proxy_port}"
             url = f"http://localhost:{site.server_port}{path}"
             assert path in httpx.get(url, proxy=proxy, trust_env=False).text
-            until(lambda watch=watch, n=len(password): len(watch._desk._operations) > n)
+            until(lambda watch=watch: len(watch._desk._operations) == 12)
             clock.move(10)
             sensing.end()
             sensing.answer("track", 4)
@@ -61,4 +61,5 @@ def test_a_password_and_a_url_can_be_neither_found_nor_rebuilt(desktop, site, ho
         first, second = db.execute("SELECT seconds, counts FROM stretches")
     assert first == second
     _, hashed, kinds = json.loads(first[1])
-    assert sum(n for _, n in hashed) == sum(n for *_, n in kinds) == 11
+    # Eleven keys, a visit and a lull were really counted.
+    assert sum(n for _, n in hashed) == sum(n for *_, n in kinds) == 12

@@ -36,7 +36,7 @@ if sys.platform == "darwin":
             with objc.autorelease_pool():
                 windows = Quartz.CGWindowListCopyWindowInfo(shown, Quartz.kCGNullWindowID) or ()
                 ordinary = (window for window in windows if window.get("kCGWindowLayer") == 0)
-                name = str(next(ordinary, {}).get("kCGWindowOwnerName", ""))
+                name = next((str(window.get("kCGWindowOwnerName", "")) for window in ordinary), "")
             yield name
 
 elif sys.platform == "win32":

@@ -23,11 +23,13 @@ class Method:
     describe: Callable[[Counts], Sparse] = features.scaled
     prior: float = 1.0
     """How much of `features.PRIOR` to start from."""
-    variances: tuple[float, float, float] = (0.1, 0.1, 0.5)
+    variances: tuple[float, float, float] = (0.1, 0.05, 2.0)
     """At the start, of each habit's weight, each bare 2-gram's and each hashed 2-gram's."""
-    regularisation: float = 2.0
-    unsure_below: float = 0.4
-    """The confidence under which an answer is worth a question."""
+    regularisation: float = 10.0
+    """High, because answers are noisy and those of one sitting are alike."""
+    unsure_below: float = 0.25
+    """The confidence under which an answer is worth a question. AROW learns nothing from an
+    answer that it foresaw by a margin of 1, which can be a confidence of only 0.3."""
 
 
 OURS = Method()

@@ -16,7 +16,7 @@ from undersong.guides.focus.concentration_desk import LULL_S
 from undersong.learn.arow import Floats, Sparse
 
 PRIOR = {
-    "constant": -0.1,
+    "constant": 0.0,
     "steady input": 0.25,
     "switching applications": -0.25,
     "spreading over applications": -0.2,
@@ -31,8 +31,9 @@ FIRST_BUCKET = FIRST_PAIR + len(PAIRS)
 SIZE = FIRST_BUCKET + BUCKETS
 
 # About the medians of a working minute in the SWELL-KW data (Koldijk and others, 2014).
-_USUAL_INPUTS = 80
-_USUAL_SWITCHES = 2.5
+_USUAL_INPUTS = 70
+_USUAL_SWITCHES = 3
+_USUAL_VISITS = 1.5
 # Nats. Work divided three to one between two applications has 0.56.
 _USUAL_SPREAD = 0.6
 
@@ -72,7 +73,7 @@ def _habits(counts: Counts) -> Floats:
             np.clip(beyond(_USUAL_INPUTS, Aspect.INPUT), -2, 1),
             beyond(_USUAL_SWITCHES, Aspect.WINDOWS),
             spread - _USUAL_SPREAD if placed else 0.0,
-            beyond(0, Aspect.WEB),
+            beyond(_USUAL_VISITS, Aspect.WEB),
             min(rates[Aspect.PRESENCE] * LULL_S / counts.seconds, 1),
         ]
     )
