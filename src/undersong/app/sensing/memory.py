@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from datetime import datetime
 from queue import Empty, SimpleQueue
-from sqlite3 import Connection
+from sqlite3 import Connection, DatabaseError
 
 from undersong.app.sensing import key
 from undersong.app.sensing.folder import Folder
@@ -78,7 +78,7 @@ class Memory:
             task(*arguments)
         except UndersongError as error:
             self._complain(f"Sensing cannot keep what it learns. {error}")
-        except (OSError, ValueError):
+        except (OSError, DatabaseError, ValueError, TypeError):
             self._complain(
                 f"Sensing cannot use {self._folder.path}; check the disk, or erase sensing."
             )
