@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import softmax
+from scipy.special import logit, softmax
 
 from studies.tempo_and_key import TEMPO_TOLERANCE, Label, key_number, labels
 from undersong.audio.blocks import blocks
@@ -103,6 +103,9 @@ def main() -> None:
     weights["tempo"][:2] += log_normal(*ANNOTATED_OCTAVES) - log_normal(
         octaves.mean(), octaves.std()
     )
+    # Libraries differ in how much is minor, so neither mode is favoured.
+    minor = np.mean([label.key.endswith("minor") for label in clips if label.key])
+    weights["key"][-1] -= logit(minor)
     rows = (f'  "{name}": {json.dumps(row.round(2).tolist())}' for name, row in weights.items())
     WEIGHTS.write_text("{\n" + ",\n".join(rows) + "\n}\n")
 

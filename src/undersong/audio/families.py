@@ -13,7 +13,9 @@ MAX_CHORUSES = 16
 LENGTH = Family("length", 1, np.dtype([("duration_s", "<f8")]))
 ENCODING = Family("encoding", 1, floats(kbit_s=(), lossless=()))
 LEVEL = Family(
-    "level", 1, floats(loudness_lufs=(), range_lu=(), surge_lu=(), peak=(), audible_s=(2,))
+    "level",
+    1,
+    floats(loudness_lufs=(), speakers_lu=(), range_lu=(), surge_lu=(), peak=(), audible_s=(2,)),
 )
 TIMBRE = Family("timbre", 1, floats(means=(17,), variances=(17,)))
 RHYTHM = Family(

@@ -18,6 +18,7 @@ _TRIADS = np.array(
     ],
     np.float32,
 )
+_SURENESS = 8  # A triad that correlates better by 0.1 is about twice as likely.
 # C, Em, G, Bm and so on, which is the order in which the activity paper breaks ties.
 _CIRCLE_OF_FIFTHS = np.array([(7 * i % 12, 12 + (7 * i + 4) % 12) for i in range(12)]).ravel()
 
@@ -52,10 +53,23 @@ def key_cues(profiles: Signal) -> Signal:
     Major and minor keys have columns of their own, and a last column marks the minors. So their
     weights are key profiles, and a key's score is a sum of correlations with them.
     """
-    centred = profiles - profiles.mean(axis=1, keepdims=True)
-    unit = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + TINY)
-    by_mode = np.kron(np.eye(2), np.hstack(list(unit[:, _FROM_TONIC])))
+    by_mode = np.kron(np.eye(2), np.hstack(list(standardise(profiles)[:, _FROM_TONIC])))
     return np.column_stack([by_mode, np.arange(24) >= 12]).astype(np.float32)
+
+
+def chord_shares(profiles: Signal) -> Signal:
+    """(2, 12) shares of the time that go to each major and minor triad, split where in doubt.
+
+    `profiles` are (n_windows, 12) and standardised.
+    """
+    odds = np.exp(_SURENESS * profiles @ standardise(_TRIADS).T)
+    return np.asarray((odds / odds.sum(axis=1, keepdims=True)).mean(axis=0).reshape(2, 12))
+
+
+def standardise(profiles: Signal) -> Signal:
+    """Centre and scale (n, 12) profiles, so that the product of two is their correlation."""
+    centred = profiles - profiles.mean(axis=1, keepdims=True)
+    return np.asarray(centred / (np.linalg.norm(centred, axis=1, keepdims=True) + TINY))
 
 
 def commonest_chord(profiles: Signal) -> int:

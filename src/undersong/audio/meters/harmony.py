@@ -7,10 +7,18 @@ from undersong.audio.cues import scores
 from undersong.audio.families import HARMONY
 from undersong.audio.pitches import N_OCTAVES, STEPS_PER_OCTAVE
 from undersong.audio.spectra import LONG_FPS, TINY, Spectra, pool, sounding
-from undersong.audio.tonality import commonest_chord, key_cues, pitch_classes, tuning
+from undersong.audio.tonality import (
+    chord_shares,
+    commonest_chord,
+    key_cues,
+    pitch_classes,
+    standardise,
+    tuning,
+)
 from undersong.domain.sound import Descriptor
 
 _CHORD_FRAMES = 2 * LONG_FPS  # as in the activity paper
+_PASSING_FRAMES = 2  # A chord that lasts one beat still speaks of the key.
 # The bass is the three octaves below A3, at 220 Hz, and the rest is treble.
 _IN_BASS = np.arange(N_OCTAVES) < 3
 _REGISTERS = np.array([_IN_BASS, ~_IN_BASS], np.float32)
@@ -86,13 +94,17 @@ def _variety(windows: Signal) -> float:
 
 
 def _cues(chroma: Signal, registers: Signal, sharp: float) -> Signal:
-    """The chroma holds the short and gliding notes that make no peak.
+    """Five profiles: the peaks of bass and treble, the chroma, and major and minor chords.
 
-    It assumes A = 440 Hz, so it is shifted by the tuning.
+    The chroma holds the short and gliding notes that make no peak. It assumes A = 440 Hz, and so
+    is shifted by the tuning.
     """
-    profile = (1 / chroma.sum(axis=1)) @ chroma
-    tuned = np.interp(np.arange(12) + sharp, np.arange(12), profile, period=12)
-    return key_cues(np.vstack([pitch_classes(registers.sum(axis=0), sharp), tuned]))
+    shares = chroma / chroma.sum(axis=1, keepdims=True)
+    shares += abs(sharp) * (np.roll(shares, -int(np.sign(sharp)), axis=1) - shares)
+    bass, treble = pitch_classes(registers.swapaxes(0, 1), sharp)
+    views = [standardise(pool(frames, _PASSING_FRAMES)) for frames in (bass + treble, shares)]
+    chords = np.sqrt(chord_shares(np.mean(views, axis=0)))
+    return key_cues(np.vstack([bass.sum(axis=0), treble.sum(axis=0), shares.sum(axis=0), chords]))
 
 
 def _key(cues: Signal) -> dict[str, float]:

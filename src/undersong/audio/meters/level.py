@@ -28,6 +28,9 @@ _HIGH_PASS_A = (1.0, -1.99004745483398, 0.99007225036621)
 # The high-pass, at 38 Hz, forgets its past within five time constants of 4 ms.
 _SETTLING_S = 0.02
 
+# The standard counts mono as one loudspeaker, but a player sends it to two.
+_BOTH_SPEAKERS_LU = 10 * math.log10(2)
+
 # EBU Tech 3342: the range is taken over blocks of 3 s.
 _SHORT_TERM_STEPS = 30
 _RANGE_GATE_LU = -20
@@ -64,7 +67,10 @@ class LevelMeter:
         self._peak = max(self._peak, block.peak)
 
     def report(self, duration_s: float) -> Descriptor:
-        """Silence has a peak, an empty audible span and no loudness."""
+        """Silence has a peak, an empty audible span and no loudness.
+
+        `speakers_lu` is how much louder than `loudness_lufs` the track plays in stereo.
+        """
         power = np.concatenate(self._powers)
         momentary = _gated(power, _MOMENTARY_STEPS, _RELATIVE_GATE_LU)
         if not len(momentary):
@@ -76,6 +82,7 @@ class LevelMeter:
         end_s = duration_s if last == len(power) - 1 else (last + 1) / _STEPS_PER_S
         return LEVEL.pack(
             loudness_lufs=_OFFSET_DB + 10 * math.log10(loudness),
+            speakers_lu=_BOTH_SPEAKERS_LU if len(self._weights) == 1 else 0,
             range_lu=10 * math.log10(high / low),
             surge_lu=_surge_lu(power[first : last + 1] / loudness),
             peak=self._peak,
