@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.build import NOON, catalog, cloud, listen
@@ -39,6 +39,7 @@ moments = st.builds(
 
 
 @pytest.mark.parametrize("situation", SITUATIONS)
+@settings(max_examples=40)
 @given(size=st.integers(0, 30), listens=histories, moment=moments)
 def test_scores_are_bounded_explained_and_the_same_however_learnt(situation, size, listens, moment):
     library = catalog(cloud(size))

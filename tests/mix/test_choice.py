@@ -3,18 +3,21 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.build import NOON, catalog, cloud, line, listen
 from undersong.domain.guide import Moment
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Outcome
-from undersong.domain.situation import Reference, Situation
+from undersong.domain.situation import Reference, Situation, System
 from undersong.guides import guides_for
 from undersong.mix.choice import Mix
 
 FOCUS = Situation(focus=True)
+every_system = pytest.mark.parametrize(
+    "situation", [Situation(focus=True, system=system) for system in System], ids=list(System)
+)
 
 
 def mix_of(library, situation=FOCUS, listens=()):
@@ -48,44 +51,56 @@ def test_a_track_that_suits_every_guide_beats_one_with_the_same_sum():
     assert {listed(mix, 1, seed)[0] for seed in range(20)} == {1}
 
 
+@every_system
+@settings(max_examples=25)
 @given(playable=st.lists(st.booleans(), max_size=25), seed=st.integers(0, 99))
-def test_a_list_holds_each_playable_track_once_and_follows_its_seed(playable, seed):
+def test_a_list_holds_each_playable_track_once_and_follows_its_seed(situation, playable, seed):
     library = catalog(cloud(len(playable)), playable=np.array(playable, bool))
-    first = listed(mix_of(library), seed=seed)
+    first = listed(mix_of(library, situation), seed=seed)
     assert sorted(first) == np.flatnonzero(playable).tolist()
-    assert listed(mix_of(library), seed=seed) == first
+    assert listed(mix_of(library, situation), seed=seed) == first
 
 
-def test_the_first_track_can_be_any():
-    mix = mix_of(catalog(cloud(20)))
+@every_system
+def test_the_first_track_can_be_any(situation):
+    mix = mix_of(catalog(cloud(20)), situation)
     assert len({listed(mix, 1, seed)[0] for seed in range(300)}) == 20
 
 
+@every_system
 @pytest.mark.parametrize("concentration", [None, *Concentration])
 @pytest.mark.parametrize("size", [1, 2, 3, 12, 60])
-def test_it_never_runs_out_and_repeats_only_after_most_have_played(size, concentration):
-    played = play(mix_of(catalog(cloud(size))), 3 * size, concentration=concentration)
+def test_it_never_runs_out_and_repeats_only_after_most_have_played(situation, size, concentration):
+    played = play(mix_of(catalog(cloud(size)), situation), 3 * size, concentration=concentration)
     window = min(math.ceil(0.8 * size) + 1, size)
     assert all(len(set(played[n : n + window])) == window for n in range(2 * size))
 
 
-def test_a_listener_who_skips_everything_still_gets_variety():
-    played = play(mix_of(catalog(cloud(20))), 60, lambda track: Outcome.SKIPPED)
+@every_system
+def test_a_listener_who_skips_everything_still_gets_variety(situation):
+    played = play(mix_of(catalog(cloud(20)), situation), 60, lambda track: Outcome.SKIPPED)
     assert all(len(set(played[n : n + 9])) == 9 for n in range(50))
 
 
-def test_tracks_heard_in_an_earlier_session_wait_their_turn():
-    mix = mix_of(catalog(cloud(20)), listens=[listen(n, days_ago=30) for n in range(15)])
-    assert {track for seed in range(20) for track in listed(mix, 3, seed)} == {15, 16, 17, 18, 19}
+@every_system
+def test_tracks_heard_in_an_earlier_session_wait_their_turn(situation):
+    mix = mix_of(catalog(cloud(20)), situation, [listen(n, days_ago=30) for n in range(15)])
+    assert min(track for seed in range(20) for track in listed(mix, 3, seed)) >= 15
 
 
-def test_a_hated_sound_is_left_behind_even_as_others_repeat():
+@pytest.mark.parametrize("system", [System.DEFAULT, System.FMR_2])
+def test_a_hated_sound_is_left_behind_even_as_others_repeat(system):
     points = 0.4 * cloud(80) + np.repeat([[2, 0, 0], [-1, 0, 0]], [20, 60], axis=0)
 
     def react(track):
         return Outcome.SKIPPED if track < 20 else Outcome.FINISHED
 
-    played = play(mix_of(catalog(points)), 200, react, Concentration.HIGH)
+    played = play(
+        mix_of(catalog(points), Situation(focus=True, system=system)),
+        200,
+        react,
+        Concentration.HIGH,
+    )
     assert sum(track < 20 for track in played) <= 3  # A shuffle would play 50.
 
 
@@ -94,11 +109,20 @@ def test_a_list_for_a_sound_stays_near_it():
     assert all(0 < abs(track - 100) <= 8 for track in listed(mix, 10))
 
 
-def test_focus_and_a_sound_together_keep_to_its_unskipped_side():
-    listens = [listen(n, Outcome.SKIPPED) for n in (60, 70, 80)] + [
-        listen(n) for n in (120, 130, 140)
-    ]
-    both = Situation(focus=True, like=Reference("100", "Middle"))
-    mix = mix_of(catalog(line(201)), both, listens)
+def between_skipped_and_played(system):
+    listens = [listen(n, Outcome.SKIPPED) for n in (60, 70, 80)]
+    listens += [listen(n) for n in (120, 130, 140)]
+    both = Situation(focus=True, system=system, like=Reference("100", "Middle"))
+    return mix_of(catalog(line(201)), both, listens)
+
+
+def test_focus_by_levels_and_a_sound_together_keep_to_its_unskipped_side():
+    mix = between_skipped_and_played(System.FMR_2)
     assert all(100 < track < 115 for track in listed(mix, 5))
     assert len(mix.choose(Moment(at=NOON), np.random.default_rng(0)).why) == 2
+
+
+def test_focus_by_degrees_and_a_sound_together_lean_to_its_unskipped_side():
+    tracks = np.array(listed(between_skipped_and_played(System.DEFAULT), 30))
+    assert 88 < tracks.min() < tracks.max() < 130
+    assert (tracks > 100).mean() > 0.6

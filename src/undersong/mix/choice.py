@@ -7,18 +7,20 @@ from datetime import datetime
 
 import numpy as np
 
-from undersong.domain.catalog import Catalog, Column, Rows
+from undersong.domain.catalog import Catalog, Column, Mask, Rows
 from undersong.domain.guide import Guide, Moment, Request
 from undersong.domain.history import History
 from undersong.domain.listen import Listen
 from undersong.taste.general import Taste
 
-# A track is suitable within this of the best score, which takes in the three mild focus levels.
+# A track is suitable within this of the best score, which takes in the paper's three mild levels.
 _SUITABLE_MARGIN = 2.4
 # However few stand out, the better half of the library is in rotation, up to this many.
 _SMALLEST_ROTATION = 50
 # This share of the suitable tracks plays before any of them comes back.
 _SHARE_BEFORE_REPEAT = 0.8
+# Or this many, a few weeks of work, so that a large library has familiar tracks as well as new.
+_LONGEST_REST = 1000
 
 # The draw varies between near-equals, and all but never passes over a clearly better track.
 _SHORTLIST = 8
@@ -94,9 +96,9 @@ class Mix:
         recent = self.catalog.known_rows(moment.recent)
         np.maximum.at(last, recent, self._taste.listens + np.arange(len(recent)))
         last = last[rows]
-        resting = min(math.ceil(_SHARE_BEFORE_REPEAT * len(rows)), len(rows) - 1)
-        heard = np.sort(last[last >= 0])[::-1]
-        return rows[last <= (heard[resting] if len(heard) > resting else -1)]
+        resting = min(math.ceil(_SHARE_BEFORE_REPEAT * len(rows)), len(rows) - 1, _LONGEST_REST)
+        rested: Mask = last <= -np.partition(-last, resting)[resting]
+        return rows[rested]
 
 
 def _suitable(rows: Rows, score: Column) -> Rows:

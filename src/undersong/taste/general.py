@@ -1,18 +1,20 @@
 """Taste that holds in any situation: what gets skipped, and what was heard lately."""
 
+import math
 from datetime import datetime
 
 import numpy as np
 
-from undersong.domain.catalog import Catalog, Column
+from undersong.domain.catalog import Catalog, Column, Rows
 from undersong.domain.history import History
 from undersong.taste.reactions import Reaction, reactions
 
 _DAY_S = 86_400
 _MEMORY_HALF_LIFE_S = 90 * _DAY_S
 
-# How many listens it takes for a group's own record to weigh as much as the wider group's.
-_ARTIST_PRIOR, _ALBUM_PRIOR, _TRACK_PRIOR = 8, 6, 2
+# How many listens it takes for the record of an artist, an album and a track to weigh as much as
+# the wider group's.
+_PRIORS = 8, 6, 2
 
 # A track heard just now loses as much as if it were skipped two times in five; a day halves that.
 _JUST_HEARD = -0.5
@@ -25,8 +27,12 @@ class Taste:
     def __init__(self, catalog: Catalog, now: datetime) -> None:
         self._catalog = catalog
         self._now = now.timestamp()
-        self._judged = np.zeros(len(catalog))
-        self._welcomed = np.zeros(len(catalog))
+        self._groups = catalog.artist, catalog.album, np.arange(len(catalog))
+        self._judged, self._welcomed = np.zeros((2, len(self._groups), len(catalog)))
+        """For each artist, album and track."""
+        self._own = np.zeros(len(catalog), np.float32)
+        self._borrowed = np.ones(len(catalog), np.float32)
+        """A track's rate of being left playing is its own part plus this much of the overall."""
         self._heard_at = np.full(len(catalog), -np.inf)
         self.listens = 0
         self.last_listen = np.full(len(catalog), -1)
@@ -44,29 +50,29 @@ class Taste:
         self.listens += len(history)
 
         weight = _fading(self._now - at, _MEMORY_HALF_LIFE_S) * (reaction != Reaction.UNTOLD)
-        np.add.at(self._judged, rows, weight)
-        np.add.at(self._welcomed, rows, weight * (reaction != Reaction.SKIPPED))
-        self.affinity = self._estimate_affinity()
+        touched = np.zeros(len(self._catalog), bool)
+        for group, judged, welcomed in zip(self._groups, self._judged, self._welcomed, strict=True):
+            np.add.at(judged, group[rows], weight)
+            np.add.at(welcomed, group[rows], weight * (reaction != Reaction.SKIPPED))
+            touched |= np.isin(group, group[rows])
+        self._estimate(np.flatnonzero(touched))
+        overall = float((self._welcomed[-1].sum() + 1) / (self._judged[-1].sum() + 1))
+        self.affinity = np.log(self._own / overall + self._borrowed)
 
     def recency(self, at: datetime) -> Column:
         """A penalty for having been heard lately: zero for a track that never was."""
-        fading = _fading(at.timestamp() - self._heard_at, _RECENCY_HALF_LIFE_S)
-        return np.asarray(_JUST_HEARD * fading, np.float32)
+        age_s = (at.timestamp() - self._heard_at).astype(np.float32)
+        return np.asarray(_JUST_HEARD * _fading(age_s, _RECENCY_HALF_LIFE_S))
 
-    def _estimate_affinity(self) -> Column:
-        """Shrink the track's rate towards its album's, that towards its artist's, and so on."""
-        overall = (self._welcomed.sum() + 1) / (self._judged.sum() + 1)
-        rate = np.full(len(self._catalog), overall)
-        for group, prior in (
-            (self._catalog.artist, _ARTIST_PRIOR),
-            (self._catalog.album, _ALBUM_PRIOR),
-            (np.arange(len(self._catalog)), _TRACK_PRIOR),
-        ):
-            welcomed = np.bincount(group, self._welcomed)[group]
-            judged = np.bincount(group, self._judged)[group]
-            rate = (welcomed + prior * rate) / (judged + prior)
-        return np.asarray(np.log(rate / overall), np.float32)
+    def _estimate(self, rows: Rows) -> None:
+        """Shrink each track's rate towards its album's, that towards its artist's, and so on."""
+        own, borrowed = np.zeros(len(rows)), np.ones(len(rows))
+        tallies = zip(self._groups, self._judged, self._welcomed, _PRIORS, strict=True)
+        for group, judged, welcomed, prior in tallies:
+            total = judged[group[rows]] + prior
+            own, borrowed = (welcomed[group[rows]] + prior * own) / total, prior * borrowed / total
+        self._own[rows], self._borrowed[rows] = own, borrowed
 
 
 def _fading(age_s: np.ndarray, half_life_s: float) -> np.ndarray:
-    return np.asarray(np.exp2(-np.maximum(age_s, 0) / half_life_s))
+    return np.asarray(np.exp(np.maximum(age_s, 0) * (-math.log(2) / half_life_s)))

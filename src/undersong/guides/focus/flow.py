@@ -38,9 +38,8 @@ class Flow:
             row: self._latest[row] if row in self._latest else self.distances(self._points[row])
             for row in followed
         }
-        distance = np.sum(list(self._latest.values()), axis=0)
-        nearness: Column = np.exp(distance / -max(distance.mean(), 1e-9))
-        return 1 - nearness if contrast else nearness
+        near = nearness(np.sum(list(self._latest.values()), axis=0))
+        return 1 - near if contrast else near
 
     def distances(self, point: Column) -> Column:
         """From every row to this (dimensions,) point."""
@@ -55,3 +54,8 @@ class Flow:
         if moment.concentration is Concentration.LOW:
             return f"{reason}; a change of sound, to help you start afresh."
         return f"{reason}; close in sound to what came before."
+
+
+def nearness(distances: Column) -> Column:
+    """1 at no distance, and 1/e at the mean one, so that the scale does not matter."""
+    return np.asarray(np.exp(distances / -max(distances.mean(), 1e-9)))

@@ -20,15 +20,15 @@ _LEVEL_STEP = 0.85
 _SOUND_RANGE = 0.5
 
 _GUESSED = {
-    Level.DISLIKE_VERY_MUCH: "Perhaps not to your taste, but the other choices have played",
-    Level.DISLIKE: "Near tracks that you skipped, but the better choices have played",
-    Level.NEUTRAL: "Near tracks that you let play",
-    Level.LIKE: "Near tracks that you kept",
-    Level.LIKE_VERY_MUCH: "Near your favourites",
+    Level.DISLIKE_VERY_MUCH: "Perhaps not to your taste, but worth a try",
+    Level.DISLIKE: "Perhaps not to your taste, but worth a try",
+    Level.NEUTRAL: "Likely to be one that you let play",
+    Level.LIKE: "Likely to be one that you enjoy",
+    Level.LIKE_VERY_MUCH: "Likely to be a favourite",
 }
 _KNOWN = {
-    Level.DISLIKE_VERY_MUCH: "You skipped it last time, but the other choices have played",
-    Level.DISLIKE: "You skipped it last time, but the better choices have played",
+    Level.DISLIKE_VERY_MUCH: "A second chance for a track that you skipped",
+    Level.DISLIKE: "A second chance for a track that you skipped",
     Level.NEUTRAL: "You let it play last time",
     Level.LIKE: "You kept it last time",
     Level.LIKE_VERY_MUCH: "One of your favourites",

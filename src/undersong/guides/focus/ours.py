@@ -1,0 +1,89 @@
+"""Our ranking: by the chance that a track is mild, under a belief about the listener's liking."""
+
+import numpy as np
+
+from undersong.domain.catalog import Catalog, Column
+from undersong.domain.guide import SCORE_LIMIT, Moment
+from undersong.domain.history import History
+from undersong.domain.listen import Concentration
+from undersong.guides.focus.flow import Flow
+from undersong.guides.focus.hazards import Hazards
+from undersong.guides.focus.levels import Level
+from undersong.guides.focus.variety import Variety
+from undersong.taste.evidence import EDGES
+from undersong.taste.liking import Liking
+
+# The chance that a track of each level suits. A mild feeling may still cost a press.
+_SUITS_WORK = np.array([0.02, 0.45, 1.0, 0.7, 0.02], np.float32)
+_SUITS_LEISURE = np.array([0.02, 0.02, 0.15, 0.5, 1.0], np.float32)
+# A track in rotation comes up again and again, and should suit this many times running.
+_PLAYS = 6
+
+# What doubt about a track is multiplied by, so that a risky one waits for low concentration.
+_CAUTION = {Concentration.HIGH: 1.3, None: 1.0, Concentration.LOW: 0.6}
+
+# A track at its worst in one hazard loses about as much as by being skipped once. The sound's part
+# is enough to decide between tracks that are about equally safe.
+_HAZARD, _FLOW = 3.0, 0.75
+
+_KNOWN = {
+    Level.DISLIKE_VERY_MUCH: "Another chance for a track that you turned down",
+    Level.DISLIKE: "Another chance for a track that you turned down",
+    Level.NEUTRAL: "It has sat well with you before",
+    Level.LIKE: "You seem to like this one",
+    Level.LIKE_VERY_MUCH: "One of your favourites",
+}
+
+
+class Mildness:
+    """Scores the log ratio of a track's chance of suiting to that of an average one."""
+
+    def fit(self, history: History, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._liking = Liking(catalog, history)
+        self._hazards = Hazards(catalog)
+        self._flow = Flow(catalog, catalog.embedding)
+        self._variety = Variety(catalog, self._flow)
+        self._variety.add(history)
+
+    def add(self, history: History) -> None:
+        self._liking.add(history)
+        self._variety.add(history)
+
+    def score(self, moment: Moment, leisure: float) -> Column:
+        suits = (1 - leisure) * _SUITS_WORK + leisure * _SUITS_LEISURE
+        variance = self._liking.variance * _CAUTION[moment.concentration]
+        score = _PLAYS * np.log(_expected(suits, self._liking.mean, variance))
+        score += (1 - leisure) * (
+            _FLOW * self._flow.score(moment) - _HAZARD * self._hazards.risk(self._liking)
+        )
+        score -= self._variety.penalty(moment)
+        score -= score[self._catalog.playable].mean()
+        return np.asarray(SCORE_LIMIT * np.tanh(score / SCORE_LIMIT))
+
+    def explain(self, row: int, moment: Moment, leisure: float) -> str:
+        reason = self._reason(row, leisure)
+        return f"{reason}." if leisure else self._flow.explained(reason, row, moment)
+
+    def _reason(self, row: int, leisure: float) -> str:
+        liking = self._liking
+        shown, level = np.digitize([*liking.shown(np.array([row])), liking.mean[row]], EDGES)
+        if liking.precision[row]:
+            return _KNOWN[shown]
+        if not len(liking.window):
+            return "Chosen to learn what you work well to"
+        if level < Level.NEUTRAL:
+            return "Perhaps not to your taste, but worth a try"
+        if level > Level.NEUTRAL:
+            return "Much like music that you enjoy"
+        return "A change, for your break" if leisure else "Unlikely to pull at your attention"
+
+
+def _expected(by_level: Column, mean: Column, variance: Column) -> Column:
+    """The mean of a (5,) value of the level, for each normal belief about liking."""
+    # Φ(x) is within 0.01 of ½ + ½ tanh(0.85 x), which NumPy computes many times faster.
+    slope = 0.85 / np.sqrt(variance)
+    total = np.full_like(mean, (by_level[0] + by_level[-1]) / 2)
+    for edge, step in zip(EDGES, np.diff(by_level), strict=True):
+        total += step / 2 * np.tanh((mean - edge) * slope)
+    return total

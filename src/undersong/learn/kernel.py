@@ -1,0 +1,34 @@
+"""Features whose dot products approximate a Gaussian kernel.
+
+Williams and Seeger, "Using the Nyström Method to Speed Up Kernel Machines", 2001.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float32]
+
+_LANDMARKS = 128
+# An axis with less of the largest one's variance is float32's rounding.
+_NEGLIGIBLE = 1e-5
+
+
+def kernel_features(points: Matrix, *, width: float, count: int) -> Matrix:
+    """Map (n, dimensions) to (n, at most `count`), whatever the points' scale.
+
+    Two rows' dot product is about exp(-d² / `width`), where d² is their squared distance as a
+    share of the mean one. The landmarks are evenly spaced rows, so the order should be arbitrary.
+    """
+    if not len(points):
+        return np.zeros((0, 0), np.float32)
+    chosen = np.linspace(0, len(points) - 1, min(len(points), _LANDMARKS)).astype(np.intp)
+    mean_square = 2 * points[chosen].var(axis=0).sum() or 1.0
+    scaled = (points - points[chosen].mean(axis=0)) / np.float32(np.sqrt(width * mean_square))
+    squares = np.einsum("ij,ij->i", scaled, scaled)
+    kernel = scaled @ (2 * scaled[chosen].T)
+    kernel -= squares[:, None]
+    kernel -= squares[chosen]
+    np.exp(kernel, out=kernel)
+    variances, axes = np.linalg.eigh(kernel[chosen].astype(float))
+    kept = np.flatnonzero(variances > _NEGLIGIBLE * variances[-1])[-count:]
+    return np.asarray(kernel @ (axes[:, kept] / np.sqrt(variances[kept])).astype(np.float32))
