@@ -129,13 +129,18 @@ def erase(home: Home) -> None:
     The estimator is never stored, only refitted from these. A running server notices and stops.
     """
     folder = Folder(home)
-    if not folder.path.exists():
-        return
+    # Moved aside first, so that a running server can add nothing while it is emptied.
+    doomed = folder.path.with_suffix(".erased")
     try:
         destroyed = key.destroy(folder.key)
-        shutil.rmtree(folder.path)
+        if doomed.exists():
+            shutil.rmtree(doomed)
+        if folder.path.exists():
+            shutil.rmtree(folder.path.rename(doomed))
     except OSError as error:
-        raise UndersongError(f"{folder.path} could not be erased; delete it yourself.") from error
+        raise UndersongError(
+            f"{error.filename} could not be erased; delete it yourself."
+        ) from error
     if not destroyed:
         raise UndersongError(
             "The counts and answers are erased, but the keyring did not answer; the key in it is "
