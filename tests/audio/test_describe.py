@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from undersong.audio.describe import describe
+from undersong.audio.families import HARMONY, LEVEL, MELODY, PATTERN, RHYTHM
 from undersong.audio.probe import cover, identify, probe
 from undersong.audio.synth import write
 from undersong.audio.traits import derive
@@ -93,6 +94,24 @@ def test_unusual_shapes_give_finite_traits(hear, excerpt, channels, rate, length
     traits = hear(np.tile(excerpt[0, :length], (channels, 1)), rate)
     assert traits.duration_s == pytest.approx(length / rate, abs=0.001)
     assert np.isfinite([traits.peak, *traits.audible, *traits.timbre, *traits.embedding]).all()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "rate"),
+    [
+        pytest.param(np.sign, 44_100, id="clipped"),
+        pytest.param(lambda x: x + 0.5, 44_100, id="offset"),
+        pytest.param(lambda x: np.where(x > 0.1, np.nan, x), 44_100, id="NaN"),
+        pytest.param(lambda x: x * 2**15, 44_100, id="scaled as integers"),
+        pytest.param(lambda x: x[:1], 8000, id="8 kHz mono"),
+        pytest.param(lambda x: np.tile(x, (3, 4)), 192_000, id="192 kHz surround"),
+    ],
+)
+def test_spoilt_music_is_still_measured(as_wav, excerpt, spoil, rate):
+    descriptors = describe(as_wav(spoil(np.tile(excerpt, 2)), rate)).descriptors
+    for family in (LEVEL, RHYTHM, PATTERN, MELODY):
+        assert np.isfinite(np.frombuffer(family.unpack(descriptors).tobytes(), np.float32)).all()
+    assert np.isfinite(HARMONY.unpack(descriptors)["profile"]).all()
 
 
 def test_memory_does_not_follow_the_samples(as_wav, song):

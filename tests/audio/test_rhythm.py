@@ -3,6 +3,7 @@ import pytest
 
 from undersong.audio.describe import describe
 from undersong.audio.families import RHYTHM
+from undersong.audio.synth import Piece, render
 
 
 def clicks(bpm, seconds, rate=44_100):
@@ -30,8 +31,10 @@ def test_the_tempo_in_the_chorus_is_not_the_verses(as_wav, monkeypatch):
     assert (rhythm["bpm"], rhythm["chorus_bpm"]) == pytest.approx((100, 130), rel=0.005)
 
 
-def test_noise_has_no_tempo(hear):
-    assert hear(np.random.default_rng(0).normal(0, 0.1, (1, 30 * 44_100))).bpm is None
+@pytest.mark.parametrize("bpm", [84, 104, 150])
+def test_a_piece_is_not_heard_at_half_or_double_its_tempo(hear, bpm):
+    piece = render(Piece(bpm=bpm, energy=0.7, form="VC"))
+    assert hear(piece.samples, piece.rate).bpm == pytest.approx(bpm, rel=0.005)
 
 
 def test_a_held_chord_has_no_tempo(hear):

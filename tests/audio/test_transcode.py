@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from undersong.audio.describe import describe
+from undersong.audio.families import LEVEL
 from undersong.audio.synth import write
 from undersong.audio.traits import derive
 from undersong.audio.transcode import transcode
@@ -13,7 +14,7 @@ from undersong.audio.transcode import transcode
 @pytest.mark.parametrize(
     ("channels", "rate", "new_rate"), [(1, 8000, 48_000), (2, 44_100, 44_100), (6, 192_000, 48_000)]
 )
-def test_the_copy_is_stereo_flac_on_the_same_timeline(as_wav, tmp_path, channels, rate, new_rate):
+def test_the_copy_is_flac_on_the_same_timeline(as_wav, tmp_path, channels, rate, new_rate):
     samples = np.zeros((channels, 3 * rate))
     samples[:, 2 * rate] = 0.5
     transcode(as_wav(samples, rate), copy := tmp_path / "copy.part")
@@ -22,8 +23,8 @@ def test_the_copy_is_stereo_flac_on_the_same_timeline(as_wav, tmp_path, channels
         assert container.duration == 3 * av.time_base  # Browsers seek by the stated length.
         frames = list(container.decode(stream))
         form = container.format.name, frames[0].layout.name, frames[0].rate
-        assert form == ("flac", "stereo", new_rate)
-        left = np.hstack([frame.to_ndarray()[0, ::2] for frame in frames])
+        assert form == ("flac", "mono" if channels == 1 else "stereo", new_rate)
+        left = np.hstack([frame.to_ndarray()[0, :: min(channels, 2)] for frame in frames])
         assert left.argmax() == 2 * new_rate
         container.seek(2 * av.time_base)
         assert next(container.decode(stream)).time == pytest.approx(2, abs=0.11)  # One frame
@@ -49,3 +50,21 @@ def test_a_full_disk_is_an_os_error_and_leaves_no_copy(as_wav, excerpt, tmp_path
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert caught.value.errno == errno.EFBIG
     assert not copy.exists()
+
+
+@pytest.mark.parametrize("channels", [[0], [0, 1], [0, 1, 2, None, None, None]])
+def test_the_copy_is_as_loud_as_the_original(as_wav, tmp_path, channels):
+    noises = np.random.default_rng(0).normal(0, 0.05, (3, 3 * 44_100))
+    path = as_wav(np.array([0 * noises[0] if i is None else noises[i] for i in channels]))
+    transcode(path, copy := tmp_path / "copy.flac")
+    original, copied = (LEVEL.unpack(describe(p).descriptors) for p in (path, copy))
+    assert copied["loudness_lufs"] == pytest.approx(original["loudness_lufs"], abs=0.1)
+    assert copied["speakers_lu"] == original["speakers_lu"]
+
+
+def test_a_loud_surround_track_is_limited_and_not_clipped(as_wav, tmp_path):
+    tone = 0.9 * np.sin(2 * np.pi * 440 * np.arange(2 * 44_100) / 44_100)
+    transcode(as_wav(np.tile(tone, (6, 1))), copy := tmp_path / "copy.flac")
+    with av.open(copy) as container:
+        left = np.hstack([frame.to_ndarray()[0, ::2] for frame in container.decode(audio=0)])
+    assert np.abs(left / 2**15).max() / (left / 2**15).std() == pytest.approx(2**0.5, rel=0.02)

@@ -5,9 +5,11 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice
 from pathlib import Path
+from typing import cast
 
 import av
 from av.container import InputContainer
+from av.filter import Graph
 
 from undersong.audio.container import audio_packets, open_container
 from undersong.audio.decode import convert, decode, standard_rate
@@ -22,7 +24,7 @@ _FLAC_OPTIONS = {"compression_level": "0", "frame_size": "4608"}
 
 
 def transcode(path: Path, target: Path, span: Span = WHOLE_FILE) -> None:
-    """Write a span of `path` to `target` as 16-bit stereo FLAC at 44.1 or 48 kHz.
+    """Write a span of `path` to `target` as 16-bit mono or stereo FLAC at 44.1 or 48 kHz.
 
     Raises BadAudioError or ReadError for `path`, and OSError for `target`. A failure leaves
     no partial copy.
@@ -52,14 +54,32 @@ def _frames_in(container: InputContainer, span: Span) -> Iterator[av.AudioFrame]
 
 def _write_flac(frames: Iterator[av.AudioFrame], target: Path) -> None:
     first = next(frames)
-    rate = standard_rate(first.rate)
+    rate, frames = standard_rate(first.rate), chain([first], frames)
+    # Mono stays mono, so that it plays as loud as in a format that needs no copy.
+    layout = "mono" if first.layout.nb_channels == 1 else "stereo"
+    if first.layout.nb_channels > 2:
+        # Mixing to integers would turn every channel down, by up to 10 dB, in case it clipped.
+        frames = _limit(convert(frames, sample_format="dbl", layout="stereo", rate=rate), rate)
     with av.open(f"file:{target}", "w", format="flac") as output:
-        stream = output.add_stream("flac", rate, _FLAC_OPTIONS, layout="stereo", format="s16")
+        stream = output.add_stream("flac", rate, _FLAC_OPTIONS, layout=layout, format="s16")
         written = 0
-        for frame in convert(
-            chain([first], frames), sample_format="s16", layout="stereo", rate=rate
-        ):
+        for frame in convert(frames, sample_format="s16", layout=layout, rate=rate):
             frame.pts, frame.time_base = written, Fraction(1, rate)
             written += frame.samples
             output.mux(stream.encode(frame))
         output.mux(stream.encode(None))
+
+
+def _limit(frames: Iterator[av.AudioFrame], rate: int) -> Iterator[av.AudioFrame]:
+    """Turn stereo down only for the moments when it would clip, and without delaying it."""
+    graph = Graph()
+    graph.link_nodes(
+        graph.add("abuffer", sample_rate=str(rate), sample_fmt="dbl", channel_layout="stereo"),
+        graph.add("alimiter", level="false", latency="true"),
+        graph.add("abuffersink"),
+    ).configure()
+    for frame in chain(frames, [None]):
+        graph.push(frame)
+        with suppress(av.BlockingIOError, av.EOFError):
+            while True:
+                yield cast("av.AudioFrame", graph.pull())

@@ -38,6 +38,10 @@ _RANGE_PERCENTILES = (10, 95)
 
 # A fade is this far down when it sinks into the noise of a quiet room.
 _AUDIBLE_LU = -40
+# Hiss is a second that stays within a factor of 2 in power, and is at least this far down.
+_HISS_LU = -30
+# A stray click touches two steps at most, and then nothing is heard for two seconds.
+_CLICK_STEPS, _AFTER_CLICK_STEPS = 2, 2 * _STEPS_PER_S
 
 # A surge is a moment that is louder than every moment of this many seconds before it. That is
 # longer than the wait between the beats of the slowest music.
@@ -78,15 +82,18 @@ class LevelMeter:
         short_term = _gated(power, _SHORT_TERM_STEPS, _RANGE_GATE_LU)
         low, high = np.percentile(short_term, _RANGE_PERCENTILES) if len(short_term) else (1, 1)
         loudness = momentary.mean()
-        first, last = np.flatnonzero(power > loudness * 10 ** (_AUDIBLE_LU / 10))[[0, -1]]
-        end_s = duration_s if last == len(power) - 1 else (last + 1) / _STEPS_PER_S
+        relative = power / loudness
+        first, end = _lead_in(relative), len(power) - _lead_in(relative[::-1])
         return LEVEL.pack(
             loudness_lufs=_OFFSET_DB + 10 * math.log10(loudness),
             speakers_lu=_BOTH_SPEAKERS_LU if len(self._weights) == 1 else 0,
             range_lu=10 * math.log10(high / low),
-            surge_lu=_surge_lu(power[first : last + 1] / loudness),
+            surge_lu=_surge_lu(relative[first:end]),
             peak=self._peak,
-            audible_s=(first / _STEPS_PER_S, end_s),
+            audible_s=(
+                first / _STEPS_PER_S,
+                duration_s if end == len(power) else end / _STEPS_PER_S,
+            ),
         )
 
     def _starting_state(self, lanes: Signal) -> Signal:
@@ -108,6 +115,17 @@ def _gated(power: Power, steps: int, gate_lu: float) -> Power:
     )
     blocks = blocks[blocks > 10 ** ((_ABSOLUTE_GATE_LUFS - _OFFSET_DB) / 10)]
     return blocks[blocks > blocks.mean() * 10 ** (gate_lu / 10)] if len(blocks) else blocks
+
+
+def _lead_in(power: Power) -> int:
+    """How many steps of silence, hiss and clicks come first. `power` is relative to the track's."""
+    threshold, edge = 10 ** (_AUDIBLE_LU / 10), power[1 : 1 + _STEPS_PER_S]
+    if len(edge) and edge.max() < min(2 * edge.min(), 10 ** (_HISS_LU / 10)):
+        threshold = max(threshold, 2 * edge.max())
+    audible = np.flatnonzero(power > threshold)
+    # Clicks that come as often as beats are music, so the next audible step but one must be near.
+    followed = audible[_CLICK_STEPS:] - audible[:-_CLICK_STEPS] <= _AFTER_CLICK_STEPS
+    return int(audible[followed.argmax() if followed.any() else 0])
 
 
 def _surge_lu(power: Power) -> float:
