@@ -15,6 +15,8 @@ from undersong.store import journal
 _LISTENS = 10_000
 # Four of each weekday.
 _DAYS = 28
+# Less would be shown as zero.
+_LEAST_WEIGHT = 0.0005
 
 WINDOW = (
     f"From your last {_LISTENS:,} listens, the last {_DAYS} days of sensing, and the answers "
@@ -65,10 +67,11 @@ def find(library: Library, profile: str, now: datetime) -> Findings:
         turns = tables.playings(journal.listens(db, profile, last=_LISTENS))
     home, at_work = library.home, tables.at_work(turns)
     points = sensing.timeline(home, profile)
+    weights = sensing.weights(home, profile) if points else []
     return Findings(
         day=tables.hours(point for point in points if now - point.at < timedelta(days=_DAYS)),
         presses=tables.presses(at_work),
-        weights=sensing.weights(home, profile) if points else [],
+        weights=[x for x in weights if abs(x.weight) >= _LEAST_WEIGHT],
         accuracy=sensing.evaluate(home, profile),
         by_press=tables.by_press(turns),
         by_level=tables.by_level(turns),
@@ -128,7 +131,7 @@ def _weights(found: Findings) -> _Told:
         f"The strongest sign is “{found.weights[0].name}”. The weights start from fixed beliefs, "
         "and move with your answers and corrections."
     )
-    rows = [[weight.name.capitalize(), f"{weight.weight:+.2f}"] for weight in found.weights]
+    rows = [[weight.name.capitalize(), f"{weight.weight:+.3f}"] for weight in found.weights]
     table = Table("Positive is a sign of high concentration", [["Operations", "Weight"], *rows])
     return text, [table]
 

@@ -68,8 +68,10 @@ def _presses(axes: Axes, found: Findings) -> None:
 def _weights(axes: Axes, found: Findings) -> None:
     names = [weight.name for weight in found.weights]
     sizes = [weight.weight for weight in found.weights]
-    axes.barh(names, sizes, 0.7, color=[ACCENT if size > 0 else SECOND for size in sizes])
-    axes.axvline(0, color=FAINT, linewidth=0.8)
+    colours = [ACCENT if size > 0 else SECOND for size in sizes]
+    # The edge lets the slightest weight still show its sign.
+    axes.barh(names, sizes, 0.65, color=colours, edgecolor=colours, linewidth=1.5)
+    axes.axvline(0, color=FAINT, linewidth=0.8, zorder=0)
     reach = 1.05 * max(map(abs, sizes))
     axes.set_xticks((-reach / 2, reach / 2), ("← Low", "High →"))
     axes.set(xlim=(-reach, reach), xlabel="A sign of concentration")
