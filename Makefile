@@ -29,15 +29,15 @@ check-player:
 	@echo "Skipped the player's JavaScript checks: install Node.js and npm to run them."
 endif
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+$(BIN)/pip:
+	@$(PYTHON) -m venv .venv || { echo "Install Python 3.11 or later with its venv module (python3-venv on Debian)."; exit 1; }
 
-.venv/installed: pyproject.toml | $(BIN)/python
+.venv/installed: pyproject.toml | $(BIN)/pip
 	@echo "Installing Undersong into .venv ..."
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
 	@touch $@ .venv/installed
 

@@ -10,8 +10,8 @@ from filelock import FileLock
 from tests.app import faults
 from tests.build import tone
 from undersong import UndersongError
-from undersong.app import jobs
-from undersong.app.scan import Phase, Scan, run
+from undersong.app import jobs, reference
+from undersong.app.scan import Phase, run, survey
 from undersong.app.scan.agenda import Agenda, Task
 from undersong.audio import traits
 from undersong.store.files import File
@@ -102,7 +102,7 @@ def test_a_track_with_two_locations_is_offline_only_when_both_are(library, music
 @pytest.mark.parametrize("order", [("", "one"), ("one", "")])
 def test_folders_inside_each_other_list_each_file_once(library, music, order):
     assert sum(library.scan(music / name).analysed for name in order) == 3
-    assert len(ids(library)) == 3
+    assert (len(ids(library)), library.folders()) == (3, [music])
     assert len(library.playlist(within=[music / "one"]).picks) == 2
     assert len(library.playlist(within=[music]).picks) == 3
 
@@ -120,16 +120,16 @@ def test_exclusions_and_folders_are_remembered_until_forgotten(library, music):
 
 def test_a_crash_a_hang_or_a_read_error_costs_one_file(library, music, monkeypatch):
     library.scan(music)  # Compiles, if need be, while there is time.
-    for seed, name in enumerate(["crash", "hang", "flaky", "fine"], 10):
+    for seed, name in enumerate(["crash", "hang", "flaky", "killed", "fine"], 10):
         tone(music / f"{name}.flac", seed)
     with monkeypatch.context() as patch:
         patch.setattr(jobs, "analyse", faults.analyse)
         patch.setattr(run, "timeout_s", lambda size: 4)
         report = library.scan()
-    assert {Path(path).stem for path in report.postponed} == {"hang", "flaky"}
-    assert report.statuses == {"playable": 4, "failed": 1, "pending": 2}
+    assert {Path(path).stem for path in report.postponed} == {"hang", "flaky", "killed"}
+    assert report.statuses == {"playable": 4, "failed": 1, "pending": 3}
     assert statuses(library)["crash"] == "failed"
-    assert library.scan().statuses == {"playable": 6, "failed": 1}
+    assert library.scan().statuses == {"playable": 7, "failed": 1}
 
 
 def test_an_interrupted_scan_resumes(library, music):
@@ -147,19 +147,37 @@ def test_an_interrupted_scan_resumes(library, music):
     assert library.scan().analysed == pending
 
 
-def test_a_paused_scan_hands_out_nothing_until_resumed(library, music):
+def test_part_of_a_folder_is_a_filter_even_through_a_link(library, music, tmp_path):
+    tone(tmp_path / "drive/d.flac", 10)
+    (music / "linked").symlink_to(tmp_path / "drive")
     library.scan(music)
-    tone(music / "new.flac", 10)
-    scan, turns = Scan(library.database, library.home.scan_lock, ()), []
-    scan.paused = True
+    sizes = [len(library.playlist(within=music / name).picks) for name in ("linked", "one", "")]
+    assert (sizes, library.folders()) == ([1, 2, 4], [music])
 
-    def watch(progress):
-        if progress.paused:
-            turns.append(progress.done)
-            scan.paused = len(turns) < 10
 
-    assert scan.run(watch).analysed == 1
-    assert turns == [0] * 10
+def test_an_exclusion_may_be_one_string_and_a_path_as_the_shell_spells_it(
+    library, music, monkeypatch
+):
+    monkeypatch.chdir(music.parent)
+    Path("Link").symlink_to(music)
+    assert library.scan("Link", exclude="Link/one").excluded == 1
+    assert statuses(library) == {"c": "playable"}
+    library.forget(exclude="Link/one")
+    assert library.scan().statuses == {"playable": 3}
+
+
+def test_a_folder_forgotten_during_its_scan_stays_forgotten(library, music, monkeypatch):
+    monkeypatch.setattr(survey, "_BATCH_FILES", 1)
+    library.scan(music, on_progress=lambda _: library.folders() and library.forget(music))
+    assert statuses(library) == {}
+
+
+def test_like_finds_an_exact_title_behind_any_number_of_others(library, music, monkeypatch):
+    for seed, title in enumerate(["Love song", "Glove", "Lôve"], 10):
+        tone(music / f"{seed}.flac", seed, title=title)
+    library.scan(music)
+    monkeypatch.setattr(reference, "_MOST_MATCHES", 1)
+    assert library.find("love").name == "Lôve"
 
 
 def test_a_second_scan_waits_its_turn(library, music):

@@ -74,15 +74,19 @@ def test_on_a_full_disk_the_music_goes_on_and_the_listen_is_saved_later(library,
         session.refit()
     assert (session.trouble, library.listens()) == ("The disk is full.", [])
     assert session.state.now.id != first.id
-    session.send(e.Paused())
+    session.recover()
     assert [(x.track, x.outcome) for x in library.listens()] == [(first.track_id, Outcome.FINISHED)]
     assert session.trouble is None
 
 
-def test_when_no_track_will_play_the_session_stops_trying_until_the_library_changes(library):
-    session = started(library)
+def test_when_no_track_will_play_the_session_rests_and_then_tries_again(library):
+    times = [NOON]
+    session = library.session(clock=lambda: times[-1])
+    session.send(e.OutputClaimed("test"))
     for _ in range(12):
         session.send(e.Failed("test", session.state.now.id))
+    session.recover()
     assert (session.state.now, library.listens()) == (None, [])
-    session.refit()
+    times.append(NOON + timedelta(minutes=1))
+    session.recover()
     assert session.state.now

@@ -2,12 +2,14 @@ import os
 import threading
 
 import pytest
+from filelock import FileLock
 
 from tests.build import tone
 from tests.waiting import until
 from undersong import Situation
-from undersong.app import folders, upkeep
+from undersong.app import folders, shelf, upkeep
 from undersong.app.station import Station
+from undersong.domain.situation import System
 from undersong.mix import events as e
 
 
@@ -16,7 +18,7 @@ def station(library, music, monkeypatch):
     monkeypatch.setattr(upkeep, "_LOOK_EVERY_S", 0.05)
     with Station(library) as station:
         station.play("default", Situation(), [music])
-        until(lambda: station.session("default").playable == 3 and not station.upkeep.progress)
+        until(lambda: station.session("default").playable == 3 and station.upkeep.idle)
         yield station
 
 
@@ -48,7 +50,7 @@ def test_a_hung_root_goes_offline_and_blocks_no_press(station, music, monkeypatc
             answer.wait()
         return scandir(path)
 
-    monkeypatch.setattr(folders, "_ANSWER_WITHIN_S", 0.2)
+    monkeypatch.setattr(folders, "GLANCE_S", 0.2)
     monkeypatch.setattr(os, "scandir", hang)
     until(lambda: session.playable == 0 and station.notices(session))
     assert "does not answer" in station.notices(session)[0]
@@ -61,6 +63,30 @@ def test_a_hung_root_goes_offline_and_blocks_no_press(station, music, monkeypatc
 def test_asking_for_another_folder_plays_from_it_alone(station, music):
     station.play("default", Situation(), [music / "two"])
     assert {entry.track.title for entry in station.session("default").state.planned} == {"C"}
+    station.play("default", Situation(focus=True, system=System.FMR_3), None)
+    assert station.session("default").playable == 1
+    station.play("default", Situation(), [])
+    assert station.session("default").playable == 3
+
+
+def test_a_drive_that_blinks_loses_no_track(station, library, music):
+    tracks = [track.id for track in library.tracks()]
+    away = music.rename(music.with_name("away"))
+    assert not any(shelf.reach(library.database, track) for track in tracks)
+    away.rename(music)
+    until(lambda: [track.status for track in library.tracks()] == ["playable"] * 3)
+
+
+def test_a_paused_scan_holds_up_no_other_and_goes_on_when_resumed(station, library, music):
+    tone(music / "new.flac", 10)
+    with FileLock(library.home.scan_lock):
+        station.upkeep.scan()
+        until(lambda: station.upkeep.progress)
+        station.pause_scan(True)
+    assert library.scan(music / "one").statuses == {"playable": 2}
+    assert (station.upkeep.progress.paused, len(list(library.tracks()))) == (True, 3)
+    station.pause_scan(False)
+    until(lambda: station.session("default").playable == 4)
 
 
 def test_a_folder_with_nothing_playable_says_so(station, tmp_path):

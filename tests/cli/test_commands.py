@@ -93,6 +93,7 @@ def test_like_takes_words_an_id_or_any_file(run, scanned_home, tmp_path):
     ("arguments", "words"),
     [
         ("scan nowhere", "nowhere does not exist; check"),
+        ("scan ~Music", "~Music does not exist; check"),
         ("play nowhere", "nowhere does not exist; check"),
         ("play empty", "empty holds no music files; name"),
         ("scan notes.txt", "is a file; name the folder"),

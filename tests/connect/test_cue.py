@@ -53,7 +53,13 @@ def test_a_sheet_is_read_however_it_was_saved(split, encoding, newline):
 
 
 @pytest.mark.parametrize(
-    ("title", "encoding"), [("Спокойная ночь", "cp1251"), ("雨の庭とさくら", "cp932")]
+    ("title", "encoding"),
+    [
+        ("Спокойная ночь", "cp1251"),
+        ("宇多田ヒカル", "cp932"),
+        ("鄧麗君的但願人長久", "big5"),
+        ("Björk Café", "utf-8"),
+    ],
 )
 def test_other_alphabets_keep_their_letters(split, title, encoding):
     text = SHEET.replace("Été", title).replace("Søren", title).replace("Fenêtre à l'aube", title)

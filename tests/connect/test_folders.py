@@ -4,7 +4,6 @@ import unicodedata
 
 import pytest
 
-from undersong import UndersongError
 from undersong.connect.folders import walk
 from undersong.connect.patience import patiently
 
@@ -83,7 +82,7 @@ def test_a_pattern_excludes_what_people_mean_by_it(music, pattern, left):
     assert letters(found(music, pattern.format(root=music))) == left
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_an_ignore_file_works_however_it_was_saved(music, encoding):
     text = "# Not for work\r\n\r\n  Noël  \r\n*.mp3\r\n!a.mp3\r\n"
     (music / ".undersongignore").write_bytes(text.encode(encoding))
@@ -97,15 +96,19 @@ def test_an_ignore_file_speaks_for_its_own_folder_and_an_empty_one_for_all_of_it
     assert letters(found(music)) == "abef"
 
 
-def test_a_named_folder_obeys_ignore_files_above_it_except_about_itself(music):
-    (music / ".undersongignore").write_text("Jazz\n*.flac")
-    assert letters(found(music / "Jazz")) == "d"
+def test_part_of_a_root_obeys_the_ignore_files_above_it(music):
+    (music / ".undersongignore").write_text("*.flac")
+    assert [file.path for x in walk(music, (), "Jazz/") for file in x.files] == [
+        "Jazz/Podcasts/d.mp3"
+    ]
 
 
-def test_a_huge_ignore_file_is_refused(music):
-    (music / ".undersongignore").write_text("x\n" * 100_000)
-    with pytest.raises(UndersongError, match="larger than"):
-        found(music)
+@pytest.mark.parametrize("content", [b"x\n" * 100_000, bytes(range(256))], ids=["huge", "binary"])
+def test_an_unusable_ignore_file_is_reported_and_costs_only_its_folder(music, content):
+    (music / "Jazz/.undersongignore").write_bytes(content)
+    (error,) = (error for listing in walk(music, ()) for error in listing.unreadable)
+    assert error.filename.endswith("Jazz/.undersongignore")
+    assert letters(found(music)) == "abef"
 
 
 def test_a_call_that_hangs_times_out_and_is_not_made_again_while_it_does(tmp_path):

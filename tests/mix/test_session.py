@@ -72,6 +72,7 @@ def test_the_whole_switch_moves_the_end_and_is_remembered():
 def test_a_track_already_past_its_cut_plays_on():
     assert Player().send(e.WholeSet(True)).hear(90).send(e.WholeSet(False)).end_s == 199
     assert Player().press(e.Sought, 120).end_s == 199
+    assert Player().hear(1).hear(1e308).state.position_s == 199
     assert Player().press(e.Sought, 1e9).state.position_s == 199
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from undersong.app import jobs
+from undersong.app.home import absolute
 from undersong.app.workers import Workers, default_jobs, outcome, timeout_s
 from undersong.connect import cue
 from undersong.connect.text import BadTextError
@@ -30,7 +31,7 @@ class Result:
 
 def analyze(path: str | os.PathLike[str]) -> Track:
     """Analyse one file, whole, in this process. Raises `UndersongError` if it cannot be."""
-    file = Path(path).expanduser().absolute()
+    file = absolute(path)
     try:
         return _results(file, jobs.examine(file))[0].track
     except UndersongError as error:

@@ -69,7 +69,9 @@ def _store(home: Home) -> Iterator[Finding]:
         offline = folders.check_all(database)
         with database.read() as db:
             for root in roots.every(db):
-                counts = ", ".join(f"{n:,} {x}" for x, n in tracks.count(db, [root]).items())
+                counts = ", ".join(
+                    f"{n:,} {x}" for x, n in tracks.count(db, [roots.Branch(root)]).items()
+                )
                 detail = offline.get(root.path, f"{root.path}: {counts or 'no tracks'}.")
                 yield Finding("folder", root.path not in offline, detail)
             for pattern in roots.exclusions(db):

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from undersong.app.home import Folder, absolute
 from undersong.connect import folders
 from undersong.connect.patience import patiently
 from undersong.domain.errors import UndersongError, cause
@@ -11,18 +12,17 @@ from undersong.store import roots
 from undersong.store.database import Database
 from undersong.store.roots import Root
 
-Folder = str | os.PathLike[str]
-
-_ANSWER_WITHIN_S = 3.0
-_SPIN_UP_S = 30.0
+# The player looks again and again, so it need not wait. A command looks once, and the disk may be
+# asleep.
+GLANCE_S, SPIN_UP_S = 3.0, 15.0
 
 
 def remember(database: Database, named: Iterable[Folder]) -> tuple[Path, ...]:
-    """Add folders to the library, and give their absolute paths.
+    """Add folders to the library, unless they are inside it, and give their absolute paths.
 
-    A new one must hold music. A known one need not be there, since its drive may be back soon.
+    Each must hold music, except that a root need not be there: its drive may be back soon.
     """
-    paths = tuple(dict.fromkeys(map(_resolve, named)))
+    paths = tuple(dict.fromkeys(_resolve(database, folder) for folder in named))
     with database.read() as db:
         known = {root.path for root in roots.every(db)}
     new = [path for path in paths if path not in known]
@@ -36,11 +36,11 @@ def remember(database: Database, named: Iterable[Folder]) -> tuple[Path, ...]:
 
 
 def forget(database: Database, named: Iterable[Folder]) -> None:
-    """Drop folders, and the remembered folders inside them. Their history stays."""
-    paths = [_resolve(folder) for folder in named]
+    """Drop the roots at or inside these folders. Their history stays."""
+    paths = [_resolve(database, folder) for folder in named]
     with database.write() as db:
         for path in paths:
-            if not (inside := roots.within(db, (path,))):
+            if not (inside := [r for r in roots.every(db) if r.path.is_relative_to(path)]):
                 raise UndersongError(
                     f"{path} is not a remembered folder; `undersong doctor` lists those, and "
                     "--exclude leaves out a part of one."
@@ -50,24 +50,26 @@ def forget(database: Database, named: Iterable[Folder]) -> None:
 
 
 def exclude(database: Database, patterns: Iterable[str]) -> None:
+    spelt = [_as_pattern(database, pattern) for pattern in patterns]
     with database.write() as db:
-        for pattern in patterns:
+        for pattern in spelt:
             roots.add_exclusion(db, pattern)
 
 
 def include_again(database: Database, patterns: Iterable[str]) -> None:
+    spelt = {pattern: _as_pattern(database, pattern) for pattern in patterns}
     with database.write() as db:
-        for pattern in patterns:
-            if not roots.remove_exclusion(db, pattern):
+        for pattern, path in spelt.items():
+            if not (roots.remove_exclusion(db, pattern) or roots.remove_exclusion(db, path)):
                 raise UndersongError(
                     f"“{pattern}” is not a remembered exclusion; `undersong doctor` lists those."
                 )
 
 
-def check(database: Database, root: Root, *, patient: bool = False) -> str | None:
+def check(database: Database, root: Root, within_s: float = GLANCE_S) -> str | None:
     """Look at a root, and take its tracks offline or bring them back. Gives any trouble."""
     try:
-        empty = folders.is_empty(root.path, _SPIN_UP_S if patient else _ANSWER_WITHIN_S)
+        empty = folders.is_empty(root.path, within_s)
         trouble = "it is empty" if empty and root.holds_files else None
     except OSError as error:
         trouble = cause(error)
@@ -77,19 +79,37 @@ def check(database: Database, root: Root, *, patient: bool = False) -> str | Non
     return trouble and f"{root.path} is offline ({trouble}); its tracks come back when it does."
 
 
-def check_all(database: Database) -> dict[Path, str]:
+def check_all(database: Database, within_s: float = SPIN_UP_S) -> dict[Path, str]:
     """`check` every root, and give the trouble with each that has some."""
     with database.read() as db:
         every = roots.every(db)
-    return {root.path: trouble for root in every if (trouble := check(database, root))}
+    return {root.path: trouble for root in every if (trouble := check(database, root, within_s))}
 
 
-def _resolve(folder: Folder) -> Path:
-    path = Path(folder).expanduser().absolute()
+def _resolve(database: Database, folder: Folder) -> Path:
+    """Without links, except for those inside a root, which a scan follows under their own names."""
+    path = absolute(folder)
+
+    def spellings(path: Path) -> list[Path]:
+        ways = (path, *path.parents)
+        return [Path(os.path.realpath(above), path.relative_to(above)) for above in ways]
+
     try:
-        return patiently(lambda path: Path(os.path.realpath(path)), path, _SPIN_UP_S)
+        found = patiently(spellings, path, SPIN_UP_S)
     except TimeoutError:
         return path
+    with database.read() as db:
+        inside = (x for x in found if ".." not in x.parts and roots.branches(db, (x,)))
+        return next(inside, found[0])
+
+
+def _as_pattern(database: Database, pattern: str) -> str:
+    """A path as the shell completes it stands for that very place."""
+    if not (os.sep in pattern and os.path.exists(absolute(pattern))):  # noqa: PTH110
+        return pattern
+    path = _resolve(database, pattern)
+    with database.read() as db:
+        return str(path) if roots.branches(db, (path,)) else pattern
 
 
 def _require_music(path: Path) -> None:

@@ -7,9 +7,18 @@ from pathlib import Path
 
 from undersong.domain.errors import UndersongError, cause
 
+Folder = str | os.PathLike[str]
+
 DEFAULT_PROFILE = "default"
 
 _OWN_NAMES = ("library.", "scan.", "server.", "backups", "demo", "sensing", ".")
+
+
+def absolute(path: Folder) -> Path:
+    """A path as the listener typed it. Unlike pathlib, this lets "~Music" be a folder's name."""
+    if "\0" in os.fspath(path):
+        raise UndersongError("No path can hold a null character; check the name.")
+    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +34,13 @@ class Home:
     path: Path
 
     @classmethod
-    def at(cls, path: str | os.PathLike[str] | None = None) -> "Home":
+    def at(cls, path: Folder | None = None) -> "Home":
         """The named folder, or else `UNDERSONG_HOME`, or else the platform's place for data."""
         if not (path := path or os.environ.get("UNDERSONG_HOME")):
             from platformdirs import user_data_dir
 
             path = user_data_dir("undersong", appauthor=False)
-        return cls(Path(path).expanduser().absolute())
+        return cls(absolute(path))
 
     @property
     def database(self) -> Path:

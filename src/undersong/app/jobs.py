@@ -1,6 +1,6 @@
 """What a worker does with one file. The imports wait, so that only workers pay for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from undersong.connect import cue
@@ -9,8 +9,6 @@ from undersong.domain.errors import ReadError, cause
 from undersong.domain.sound import WHOLE_FILE, Descriptor, Span, Traits
 from undersong.domain.tags import Tags
 from undersong.names import one_line
-
-OVERRUN = "its cue sheet has a track that starts after the audio ends"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,18 +32,26 @@ class Analysis:
     traits: Traits
 
 
-def read_label(path: Path, sheets: cue.Sheets | None, note: str | None = None) -> Label:
+@dataclass(frozen=True, slots=True)
+class Heard:
+    analyses: list[Analysis]
+    """One a span."""
+    label: Label | None
+    """Replaces the file's label, if the audio has proved its cue sheet wrong."""
+
+
+def read_label(path: Path, sheets: cue.Sheets | None) -> Label:
     """The file's tags, for each track of its cue sheet. With None for `sheets`, it stays whole."""
     from undersong.audio.probe import probe
 
-    found, parts = probe(path), {}
+    found, parts, note = probe(path), {}, None
     try:
         if sheets is not None:
             parts = cue.parts_of(path, found.tags, sheets, found.cue_sheet)
     except BadTextError as error:
         note = one_line(str(error))
     except OSError as error:
-        raise ReadError(f"{cause(error)}, for its cue sheet") from error
+        raise ReadError(f"{cause(error)}, for a cue sheet beside it") from error
     return Label(found.opening, parts or {WHOLE_FILE: found.tags}, found.spoken, note)
 
 
@@ -55,23 +61,23 @@ def identify(path: Path, spans: list[Span]) -> Identity:
     return Identity(identify(path, spans))
 
 
-def analyse(path: Path, spans: list[Span]) -> list[Analysis]:
-    """One analysis a span, as far as the audio goes."""
+def analyse(path: Path, spans: list[Span]) -> Heard:
     from undersong.audio.describe import describe_spans
     from undersong.audio.traits import derive
 
-    return [
-        Analysis(d.id, d.descriptors, derive(d.descriptors)) for d in describe_spans(path, spans)
-    ]
+    described, label = describe_spans(path, spans), None
+    if len(described) < len(spans):
+        note = "its cue sheet has a track that starts after the audio ends"
+        label = replace(read_label(path, None), note=note)
+        described = describe_spans(path, [WHOLE_FILE])
+    return Heard([Analysis(d.id, d.descriptors, derive(d.descriptors)) for d in described], label)
 
 
 def examine(path: Path, sheets: cue.Sheets | None = None) -> tuple[Label, list[Analysis]]:
     """All that a scan would learn of the file."""
     label = read_label(path, sheets)
-    analyses = analyse(path, list(label.parts))
-    if len(analyses) < len(label.parts):
-        return read_label(path, None, OVERRUN), analyse(path, [WHOLE_FILE])
-    return label, analyses
+    heard = analyse(path, list(label.parts))
+    return heard.label or label, heard.analyses
 
 
 def transcode(path: Path, target: Path, span: Span) -> OSError | None:

@@ -7,8 +7,7 @@ from typing import Self
 
 from undersong.app import folders, playlist, reference
 from undersong.app.analyses import refresh_traits
-from undersong.app.folders import Folder
-from undersong.app.home import DEFAULT_PROFILE, Home
+from undersong.app.home import DEFAULT_PROFILE, Folder, Home
 from undersong.app.scan import Progress, Report, Scan
 from undersong.app.session import Clock, Session, local_time, usual_situation
 from undersong.domain.errors import UndersongError
@@ -22,9 +21,7 @@ from undersong.store.database import Database
 class Library:
     """Opens the data folder, creating it if need be. Failures are `UndersongError`."""
 
-    def __init__(
-        self, home: str | os.PathLike[str] | None = None, profile: str = DEFAULT_PROFILE
-    ) -> None:
+    def __init__(self, home: Folder | None = None, profile: str = DEFAULT_PROFILE) -> None:
         self.home = Home.at(home)
         self.profile = profile
         self.home.create()
@@ -37,23 +34,23 @@ class Library:
     def scan(
         self,
         *named: Folder,
-        exclude: Iterable[str] = (),
+        exclude: str | Iterable[str] = (),
         jobs: int | None = None,
         on_progress: Callable[[Progress], object] | None = None,
     ) -> Report:
         """Remember the folders and exclusions, and scan those folders, or else all, to the end."""
         within = folders.remember(self.database, named)
-        folders.exclude(self.database, exclude)
+        folders.exclude(self.database, _several(exclude))
         if not self.folders():
             raise UndersongError(
                 "No folder is known yet; name one, as in `undersong scan ~/Music`."
             )
         return Scan(self.database, self.home.scan_lock, within, jobs).run(on_progress)
 
-    def forget(self, *named: Folder, exclude: Iterable[str] = ()) -> None:
+    def forget(self, *named: Folder, exclude: str | Iterable[str] = ()) -> None:
         """Drop remembered folders and exclusions. History and analyses stay."""
         folders.forget(self.database, named)
-        folders.include_again(self.database, exclude)
+        folders.include_again(self.database, _several(exclude))
 
     def tracks(self, query: str = "") -> Iterator[Track]:
         """Every track whatever its status, or those with all these words in their tags or path."""
@@ -69,7 +66,7 @@ class Library:
         self,
         situation: Situation | None = None,
         *,
-        within: Iterable[Folder] = (),
+        within: Folder | Iterable[Folder] = (),
         tracks: int | None = None,
         minutes: float | None = None,
         seed: int | None = None,
@@ -77,7 +74,7 @@ class Library:
         """Tracks for the situation, each once, so the list is shorter if the library is."""
         if tracks is not None and minutes is not None:
             raise UndersongError("A playlist has one length; give either tracks or minutes.")
-        paths, at = folders.remember(self.database, within), local_time()
+        paths, at = folders.remember(self.database, _several(within)), local_time()
         offline = self._look_around()
         with self.database.read() as db:
             situation = situation or usual_situation(db, self.profile, at)
@@ -119,3 +116,8 @@ class Library:
         """Catch up with an upgrade, and with drives that came or went. Gives those now gone."""
         refresh_traits(self.database)
         return folders.check_all(self.database)
+
+
+def _several(given: Folder | Iterable[Folder]) -> list[str]:
+    """One name is not a list of its letters."""
+    return [os.fspath(x) for x in ([given] if isinstance(given, str | os.PathLike) else given)]

@@ -8,6 +8,7 @@ from typing import TypeVar
 from undersong.app import jobs
 from undersong.app.analyses import save_analysis
 from undersong.app.analyze import cannot_analyse
+from undersong.app.home import absolute
 from undersong.app.workers import Workers, outcome, timeout_s
 from undersong.domain.errors import UndersongError
 from undersong.domain.situation import Reference
@@ -18,19 +19,19 @@ from undersong.store.database import Database
 
 T = TypeVar("T")
 
-_MOST_MATCHES = 500
+_MOST_MATCHES = 100
 
 
 def find(database: Database, words: str) -> Reference:
     """The track with this path, id or search words. A file need not be in the library."""
-    path = Path(os.path.expanduser(words))  # noqa: PTH111  # "~name" may be a title, not a user
+    path = absolute(words)
     if os.path.isfile(path):  # noqa: PTH113  # the words may be too long for a path
-        return _from_file(database, path.absolute())
+        return _from_file(database, path)
     with database.read() as db:
-        matches = tracks.copies(db, fold(words)) or list(tracks.search(db, words, _MOST_MATCHES))
+        matches = tracks.copies(db, fold(words)) or tracks.best_matches(db, words, _MOST_MATCHES)
     # An exact title beats a word of a longer title, which beats a word of an album or a path.
     matches.sort(key=lambda t: (fold(t.name) != fold(words), fold(words) not in fold(t.label)))
-    if not matches or not words.strip():
+    if not matches:
         raise UndersongError(
             f"No file or track matches “{words}”; `undersong tracks WORDS` searches the library."
         )
@@ -52,7 +53,7 @@ def _from_file(database: Database, path: Path) -> Reference:
         with database.read() as db:
             known = analyses.families(db, track)
         if not known:
-            (analysis,) = ask(jobs.analyse, [WHOLE_FILE])
+            (analysis,) = ask(jobs.analyse, [WHOLE_FILE]).analyses
             with database.write() as db:
                 save_analysis(db, analysis, label.opening)
     return Reference(track, label.parts[WHOLE_FILE].title or path.stem)

@@ -31,6 +31,7 @@ Clock = Callable[[], datetime]
 _RESUME_WITHIN = timedelta(hours=4)
 # When a whole drive has gone since the catalog was loaded, the next refit is the quicker cure.
 _TRIES = 10
+_TRY_AGAIN_AFTER = timedelta(seconds=15)
 
 
 def local_time() -> datetime:
@@ -75,6 +76,7 @@ class Session:
         self._missed: list[Listen] | None = None
         """During a refit, the listens that its history lacks."""
         self._unplayable: set[str] = set()
+        self._failed_at = clock()
         with database.read() as db:
             self.state = State(
                 name=secrets.token_hex(4),
@@ -91,7 +93,7 @@ class Session:
         """Apply an event. What it adds to the journal is on disk before this returns.
 
         If the journal cannot be written, the music goes on and this raises `UndersongError`. The
-        listens are kept, and are written with the first event after which that works again.
+        listens are kept, and a later event or `recover` writes them.
         """
         with self._lock:
             behind = len(self._unsaved)
@@ -111,6 +113,15 @@ class Session:
     def refit(self) -> None:
         """Take in the library as it is now. Presses are served meanwhile."""
         self._refit(None, None)
+
+    def recover(self) -> None:
+        """Write what the journal is behind on, and end a silence by trying failed tracks again."""
+        with self._lock:
+            rested = abs(self._clock() - self._failed_at) > _TRY_AGAIN_AFTER
+            if self._unplayable and self.state.now is None and rested:
+                self._unplayable.clear()
+                self._apply(e.Withdrawn(frozenset()))
+            self._save()
 
     def close(self) -> None:
         self.send(e.Closed())
@@ -166,6 +177,7 @@ class Session:
                         attention.tell(effect)
                     case e.PassOver(track):
                         self._unplayable.add(track)
+                        self._failed_at = at
                     case e.Refill() if entry := self._choose(state, at):
                         events.append(e.Filled(entry))
             if attention:

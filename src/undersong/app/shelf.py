@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from undersong.app import folders
 from undersong.audio import traits
 from undersong.connect.patience import patiently
 from undersong.domain.catalog import Catalog
@@ -20,7 +21,7 @@ def revision(database: Database) -> int:
 def load_catalog(database: Database, within: tuple[Path, ...] = ()) -> Catalog:
     """A snapshot in which the playable tracks are those in these folders, or in any."""
     with database.read() as db:
-        return catalog.load(db, traits.VERSION, roots.within(db, within))
+        return catalog.load(db, traits.VERSION, roots.branches(db, within))
 
 
 def copies(database: Database, track: str, within: tuple[Path, ...] = ()) -> list[Track]:
@@ -36,10 +37,18 @@ def reach(database: Database, track: str, within: tuple[Path, ...] = ()) -> Trac
         try:
             patiently(lambda path: path.open("rb").close(), Path(copy.path), _ANSWER_WITHIN_S)
         except (FileNotFoundError, NotADirectoryError):
-            with database.write(durable=False) as db:
-                files.set_missing(db, track, copy.path)
+            _miss(database, track, Path(copy.path))
         except OSError:
             continue
         else:
             return copy
     return None
+
+
+def _miss(database: Database, track: str, path: Path) -> None:
+    """Blame the file only if its drive is there, since a drive is seen to come back."""
+    with database.read() as db:
+        around = [root for root in roots.every(db) if path.is_relative_to(root.path)]
+    if not any(folders.check(database, root) for root in around):
+        with database.write(durable=False) as db:
+            files.set_missing(db, track, str(path))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from undersong.app import folders, shelf
-from undersong.app.folders import Folder
+from undersong.app.home import Folder
 from undersong.app.library import Library
 from undersong.app.media import Media
 from undersong.app.sensing import Sensing
@@ -16,13 +16,13 @@ from undersong.app.session import Session
 from undersong.app.upkeep import Upkeep
 from undersong.domain.errors import UndersongError
 from undersong.domain.situation import Situation
-from undersong.mix.events import Event
+from undersong.mix.events import Event, Failed
 
 _TICK_S = 0.1
 _IDLE_TICK_S = 0.5
 _NEWS_EVERY_S = 0.5
 # While a scan adds tracks, refitting to them takes at most one part in so many of the time.
-_REFIT_DUTY = 50
+_REFIT_DUTY, _SILENT_DUTY = 25, 3
 
 
 class Station:
@@ -44,21 +44,21 @@ class Station:
         self._follower.start()
         return self
 
-    def play(self, profile: str, situation: Situation, named: Iterable[Folder] = ()) -> None:
-        """Start the profile's session, or turn it to this situation and these folders.
+    def play(self, profile: str, situation: Situation, named: Iterable[Folder] | None) -> None:
+        """Start the profile's session, or turn it to this situation, if there is one.
 
-        The named folders, or else all, are scanned behind it.
+        It plays the named folders, or all if there are none, and they are scanned behind it.
+        With None it keeps to the folders that it has.
         """
-        within = folders.remember(self.library.database, named)
-        self.upkeep.scan(within)
+        within = None if named is None else folders.remember(self.library.database, named)
+        if within is not None:
+            self.upkeep.scan(within)
         with self._lock:
-            session = self._sessions.get(profile)
-            if session is None:
-                self._sessions[profile] = self._open(profile, situation, within)
-        if session and (situation or within):
-            wanted = situation or session.state.situation, within or session.within
-            if wanted != (session.state.situation, session.within):
-                session.redirect(*wanted)
+            if (session := self._sessions.get(profile)) is None:
+                session = self._sessions[profile] = self._open(profile, situation, within or ())
+        wanted = situation or session.state.situation, session.within if within is None else within
+        if wanted != (session.state.situation, session.within):
+            session.redirect(*wanted)
         self.announce()
 
     def session(self, profile: str) -> Session:
@@ -69,6 +69,8 @@ class Station:
         return self._sessions[profile]
 
     def send(self, profile: str, event: Event) -> None:
+        if isinstance(event, Failed):
+            self.upkeep.scan_soon()  # Most likely the file was moved.
         try:
             self.session(profile).send(event)
         finally:
@@ -76,9 +78,11 @@ class Station:
 
     def notices(self, session: Session) -> list[str]:
         """What the listener should know, above all why it is silent."""
-        notices = self.upkeep.notices
-        if notices or session.state.now or self.upkeep.progress or not self.upkeep.report:
+        notices = list(dict.fromkeys(filter(None, [session.trouble, *self.upkeep.notices])))
+        if notices or session.state.now or not self.upkeep.idle:
             return notices
+        if session.playable:
+            return ["None of the tracks would play just now; Undersong will try them again."]
         return ["No track here can be played; `undersong scan` says why, and adds other folders."]
 
     def pause_scan(self, paused: bool) -> None:
@@ -105,27 +109,28 @@ class Station:
         return Session(self.library.database, profile, situation, within, sensing=self.sensing)
 
     def _follow(self) -> None:
-        """Refit the sessions when the library changes, whether our scan or another changed it."""
-        refit_at, news_at, told = 0.0, 0.0, None
-        while not self._closed.wait(_TICK_S if self.upkeep.progress else _IDLE_TICK_S):
-            sessions, started = list(self._sessions.values()), time.monotonic()
+        """Keep the sessions up with the library, whether our scan or another changed it."""
+        refitted_at, refit_s, news_at, told = 0.0, 0.0, 0.0, None
+        while not self._closed.wait(_IDLE_TICK_S if self.upkeep.idle else _TICK_S):
+            sessions, now = list(self._sessions.values()), time.monotonic()
             silent = any(session.state.now is None for session in sessions)
-            if (silent or started >= refit_at or not self.upkeep.progress) and self._refit(
-                sessions
-            ):
-                refit_at = started + _REFIT_DUTY * (time.monotonic() - started)
-            revisions = [session.revision for session in sessions]
-            news = revisions, self.upkeep.progress, self.upkeep.notices, self.sensing.status
-            if news != told and (silent or started >= news_at):
-                told, news_at = news, started + _NEWS_EVERY_S
+            # If the store cannot be used, each session plays on from what it has.
+            with suppress(UndersongError):
+                due = now >= refitted_at + refit_s * (_SILENT_DUTY if silent else _REFIT_DUTY)
+                if due and self._refit(sessions):
+                    refitted_at, refit_s = now, time.monotonic() - now
+                for session in sessions:
+                    session.recover()
+            of_sessions = [(s.revision, s.state.entries, self.notices(s)) for s in sessions]
+            news = of_sessions, self.upkeep.progress, self.sensing.status
+            if news != told and (silent or now >= news_at):
+                told, news_at = news, now + _NEWS_EVERY_S
                 self.announce()
 
     def _refit(self, sessions: list[Session]) -> bool:
-        """Whether any was behind. If the store cannot be read, each plays on from what it has."""
-        with suppress(UndersongError):
-            revision = shelf.revision(self.library.database)
-            behind = [session for session in sessions if session.revision != revision]
-            for session in behind:
-                session.refit()
-            return bool(behind)
-        return False
+        """Whether any was behind."""
+        revision = shelf.revision(self.library.database)
+        behind = [session for session in sessions if session.revision != revision]
+        for session in behind:
+            session.refit()
+        return bool(behind)

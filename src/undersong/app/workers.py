@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 _NICENESS = 15
 _LARGEST_DEFAULT = 8
+_KILLS = 9, 15  # SIGKILL and SIGTERM
 
 # Time enough to compile on a slow machine, and then to read from a slow network drive.
 _BASE_TIMEOUT_S = 90.0
@@ -51,13 +53,7 @@ class Workers:
     def submit(self, job: Callable[..., T], *arguments: object, timeout_s: float) -> Future[T]:
         with self._lock:
             if self._pool is None or not self._pool.active:
-                # Unlike the standard "spawn", loky does not run the caller's script again.
-                self._pool = ProcessPool(
-                    self._count,
-                    initializer=_settle_in,
-                    initargs=(self._background, os.getpid()),
-                    context=get_context("loky"),
-                )
+                self._pool = _start_pool(self._count, self._background)
             return self._pool.schedule(job, arguments, timeout=timeout_s)
 
     def close(self) -> None:
@@ -84,13 +80,32 @@ def outcome(future: Future[T]) -> T | BadAudioError | ReadError | CrashError:
             return error
         case TimeoutError():
             return ReadError("reading it took too long")
+        # Killed from outside, as when memory runs out, which is not the file's doing.
+        case ProcessExpired(exitcode=code) if -code in _KILLS:
+            return ReadError("its worker was killed")
         case ProcessExpired():
             return CrashError("it crashes the decoder")
         case BrokenProcessPool():
-            return ReadError("the worker was stopped")
+            return ReadError("no worker could run, as `undersong doctor` may show")
         case _:
             # Our own fault, so nothing is held against the file.
             return ReadError(f"Undersong met an error of its own: {error!r}")
+
+
+def _start_pool(count: int, background: bool) -> ProcessPool:
+    # Unlike the standard "spawn", loky does not run the caller's script again.
+    context = get_context("loky")
+    pool = ProcessPool(count, 0, _settle_in, (background, os.getpid()), context)
+    if sys.platform != "win32":
+        # Ctrl-C reaches the workers too, and one that is still starting would print a traceback.
+        # They inherit this mask. The first lock starts loky's tracker, which would clear it.
+        context.Lock()
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            _ = pool.active  # Starts the workers.
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    return pool
 
 
 def _settle_in(background: bool, parent: int) -> None:

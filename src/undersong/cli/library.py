@@ -39,6 +39,8 @@ def scan(
             return
         report = scan_with_bar(library, folders, exclude, jobs)
     summarise(report)
+    if exclude and not report.excluded:
+        say("The exclusion matches nothing so far; `scan --forget --exclude PATTERN` drops it.")
     if context.json:
         context.show(asdict(report) | {"noted": [t.as_json() for t in report.noted]})
 

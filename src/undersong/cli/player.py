@@ -38,6 +38,8 @@ def open_player(
         lock.acquire(_LOCK_WAIT_S)
     except Timeout:
         _join(context, situation, within, browser=browser)
+        if port:
+            say("It keeps its port; stop it first to use another.")
         return
 
     # Being told to end, or losing the terminal, is handled like Ctrl-C: the last listen is saved.

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from rich.console import Console
@@ -35,9 +36,12 @@ def scan_with_bar(
         TextColumn("{task.fields[left]}"),
     )
     with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        say_waiting = cache(lambda: say("Waiting for another scan of this library to end."))
         task = bar.add_task(_PHASES[Phase.LISTING], total=None, left="")
 
         def show(progress: Progress) -> None:
+            if bar.disable and progress.phase is Phase.WAITING:
+                say_waiting()
             bar.update(
                 task,
                 description=_PHASES[progress.phase],
@@ -70,5 +74,7 @@ def summarise(report: Report) -> None:
             say(f"  and {len(paths) - _LISTED_PER_REASON:,} more; `undersong tracks` lists all.")
     for sentence in report.offline:
         say(sentence)
+    if report.excluded:
+        say(f"Files and folders kept out by exclusions: {report.excluded:,}.")
     totals = ", ".join(f"{report.statuses[s]:,} {s}" for s in Status if s in report.statuses)
     say(f"Analysed {counted(report.analysed, 'file')}. Tracks: {totals or 'none'}.")

@@ -12,6 +12,7 @@ from pathlib import Path, PureWindowsPath
 from undersong.audio.formats import SUFFIXES
 from undersong.audio.tags import read_tags
 from undersong.connect.text import BadTextError, read_lines
+from undersong.domain.errors import cause
 from undersong.domain.sound import Span
 from undersong.domain.tags import Tags
 
@@ -133,6 +134,8 @@ def _read(folder: Path, sheets: Sheets) -> dict[str, Sheet]:
             read[name] = parse(read_lines(folder / name, largest=_LARGEST_FILE))
         except BadTextError as error:
             read[name] = Sheet(fault=str(error))
+        except PermissionError as error:  # Unlike a read error, this would not pass by itself.
+            read[name] = Sheet(fault=cause(error))
     return read
 
 

@@ -1,5 +1,6 @@
 """Patterns that keep files out of the library, from `--exclude` and `.undersongignore`."""
 
+import errno
 import fnmatch
 import re
 import unicodedata
@@ -8,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from undersong.connect.text import BadTextError, read_lines
-from undersong.domain.errors import UndersongError
 
 IGNORE_FILE = ".undersongignore"
 _LARGEST_FILE = 100_000
@@ -42,12 +42,15 @@ def rules(patterns: Iterable[str], folder: PurePath) -> list[Rule]:
 
 
 def read_ignore_file(folder: Path) -> list[Rule]:
-    """The rules of the folder's ignore file. One that is empty excludes all that is there."""
+    """The rules of the folder's ignore file. One that is empty excludes all that is there.
+
+    Raises `OSError` for one that cannot be used, since what it would have kept out is unknown.
+    """
     path = folder / IGNORE_FILE
     try:
         lines = list(filter(None, read_lines(path, largest=_LARGEST_FILE)))
     except BadTextError as error:
-        raise UndersongError(f"{path} cannot be used ({error}); mend it or remove it.") from error
+        raise OSError(errno.EINVAL, f"its folder is left out because {error}", str(path)) from error
     return rules([line for line in lines or ["*"] if not line.startswith("#")], folder)
 
 

@@ -3,7 +3,7 @@
 import os
 import zlib
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -39,12 +39,12 @@ class Listing:
     unreadable: list[OSError] = field(default_factory=list)
 
 
-def walk(root: Path, patterns: Sequence[str], apart: Collection[Path] = ()) -> Iterator[Listing]:
-    """Each folder under `root` once, leaving out the folders `apart`, which are roots themselves.
+def walk(root: Path, patterns: Sequence[str], only: str = "") -> Iterator[Listing]:
+    """Each folder under `root` once, or `only` those whose path from it begins so, as in "Jazz/".
 
     Links are followed last, so that a folder which can be reached both ways keeps its own name.
     """
-    walker = _Walker(root, patterns, apart)
+    walker = _Walker(root, patterns, only)
     while walker.waiting:
         folder, inherited = walker.waiting.popleft()
         try:
@@ -66,9 +66,9 @@ def is_empty(folder: Path, timeout_s: float = _LISTING_TIMEOUT_S) -> bool:
 
 
 class _Walker:
-    def __init__(self, root: Path, patterns: Sequence[str], apart: Collection[Path]) -> None:
+    def __init__(self, root: Path, patterns: Sequence[str], only: str) -> None:
         self._root = root
-        self._apart = apart
+        self._only = only
         self._visited: set[tuple[int, int]] = set()
         self.waiting = deque([(root, rules(patterns, root))])
 
@@ -82,7 +82,7 @@ class _Walker:
         with os.scandir(folder) as found:
             entries = sorted(found, key=lambda entry: entry.name)
 
-        active = [*self._rules_from_above(), *inherited] if folder == self._root else [*inherited]
+        active = [*inherited]
         if any(entry.name == IGNORE_FILE for entry in entries):
             active += read_ignore_file(folder)
 
@@ -90,7 +90,9 @@ class _Walker:
         music: dict[str, tuple[int, int]] = {}
         cues: dict[str, tuple[int, int]] = {}
         for entry in entries:
-            if _is_hidden(entry.name):
+            path = f"{prefix}{entry.name}/"
+            wanted = path.startswith(self._only) or self._only.startswith(path)
+            if not wanted or _is_hidden(entry.name):
                 continue
             if excluded(entry.path, active):
                 listing.excluded.append(prefix + entry.name)
@@ -110,23 +112,14 @@ class _Walker:
         listing.files = [Found(prefix + name, *stamp, sheets) for name, stamp in music.items()]
         return listing
 
-    def _rules_from_above(self) -> Iterator[Rule]:
-        """Ignore files further up count too, but a folder that the listener named is wanted."""
-        for above in reversed(self._root.parents):
-            if (above / IGNORE_FILE).is_file():
-                yield from (
-                    r for r in read_ignore_file(above) if not excluded(str(self._root), [r])
-                )
-
     def _queue(self, entry: os.DirEntry[str], active: list[Rule]) -> None:
         folder = Path(entry.path)
         if not entry.is_symlink():
-            if folder not in self._apart:
-                self.waiting.appendleft((folder, active))
+            self.waiting.appendleft((folder, active))
             return
         target = folder.resolve()
         loops = folder.parent.resolve().is_relative_to(target) or self._root.is_relative_to(target)
-        if not loops and target not in self._apart:
+        if not loops:
             self.waiting.append((folder, active))
 
 

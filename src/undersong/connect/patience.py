@@ -2,6 +2,7 @@
 
 import errno
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
@@ -23,11 +24,13 @@ def patiently(call: Callable[[Path], T], path: Path, timeout_s: float) -> T:
         except Exception as error:  # noqa: BLE001  # raised again in the caller's thread
             answer.set_exception(error)
 
-    thread = _unanswered.pop(path, None)
+    deadline = time.monotonic() + timeout_s
+    if thread := _unanswered.pop(path, None):
+        thread.join(timeout_s)
     if thread is None or not thread.is_alive():
         thread = threading.Thread(target=ask, name=f"reading {path}", daemon=True)
         thread.start()
-        thread.join(timeout_s)
+        thread.join(deadline - time.monotonic())
         if answer.done():
             return answer.result()
     _unanswered[path] = thread

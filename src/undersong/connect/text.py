@@ -4,9 +4,6 @@ from pathlib import Path
 
 from undersong.domain.errors import UndersongError
 
-# A few accented letters cannot tell dozens of code pages apart, but they can tell these.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
-
 
 class BadTextError(UndersongError):
     """The file was read, and cannot be used. The message is a clause that does not name it."""
@@ -14,12 +11,13 @@ class BadTextError(UndersongError):
 
 def read_lines(path: Path, *, largest: int) -> list[str]:
     """The file's lines without the space around them, in whatever encoding it was saved."""
-    import charset_normalizer
+    import chardet
 
     with path.open("rb") as file:
         content = file.read(largest + 1)
     if len(content) > largest:
         raise BadTextError(f"it is larger than {largest:,} bytes")
-    if (text := charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS).best()) is None:
+    found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=largest)
+    if found["encoding"] is None:
         raise BadTextError("it is not text")
-    return [line.strip() for line in str(text).splitlines()]
+    return [line.strip() for line in content.decode(found["encoding"], "replace").splitlines()]

@@ -12,6 +12,7 @@ from undersong.mix.state import Past, State
 # As on a CD player: later than this, "previous" means the start of this track.
 _RESTART_AFTER_S = 4.0
 _REMEMBERED = 50
+_LONGEST_HEARING_S = 86_400.0
 
 
 def advance(state: State, event: e.Event, at: datetime) -> Step:
@@ -59,7 +60,7 @@ def _report(state: State, now: Entry, event: e.Report, at: datetime) -> Step:
         effects = [*_record(state, Outcome.INTERRUPTED, at), e.PassOver(now.track_id)]
         return _start(state, tuple(x for x in state.coming if x.track_id != now.track_id)), effects
 
-    heard_s = max(state.heard_s, event.heard_s)
+    heard_s = min(max(state.heard_s, event.heard_s), _LONGEST_HEARING_S)
     heard = replace(pass_time(state, heard_s - state.heard_s, at), sounding=True, heard_s=heard_s)
     # A Keep pressed before the first sound has waited for it.
     waited = replace(heard, now=replace(now, kept=False))
@@ -68,7 +69,7 @@ def _report(state: State, now: Entry, event: e.Report, at: datetime) -> Step:
         moved_on, ending = _move_on(heard, now, Outcome.FINISHED, at)
         return moved_on, effects + ending
     if event.seeks == state.seeks:
-        heard = replace(heard, position_s=event.position_s)
+        heard = replace(heard, position_s=_within(now, event.position_s))
     return heard, effects
 
 
@@ -167,8 +168,12 @@ def _go_back(state: State, now: Entry) -> State:
 
 
 def _seek(state: State, now: Entry, position_s: float) -> State:
-    position_s = min(max(position_s, 0.0), now.ending(whole=True)[0])
-    return _uncut_if_passed(replace(state, position_s=position_s, seeks=state.seeks + 1))
+    sought = replace(state, position_s=_within(now, position_s), seeks=state.seeks + 1)
+    return _uncut_if_passed(sought)
+
+
+def _within(entry: Entry, position_s: float) -> float:
+    return min(max(position_s, 0.0), entry.ending(whole=True)[0])
 
 
 def _uncut_if_passed(state: State) -> State:

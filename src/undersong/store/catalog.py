@@ -9,10 +9,10 @@ import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Rows
 from undersong.names import fold
-from undersong.store.roots import Root, listed
+from undersong.store.roots import Branch, condition
 
 _COLUMNS = {
-    "playable": "coalesce(present AND root IN ({roots}) AND NOT spoken AND set_aside ISNULL, 0)",
+    "playable": "coalesce(present AND {wanted} AND NOT spoken AND set_aside ISNULL, 0)",
     "fidelity": "fidelity",
     "id": "tracks.id",
     "recording": "recording",
@@ -35,9 +35,11 @@ def revision(db: Connection) -> int:
     return int(db.execute("SELECT n FROM revision").fetchone()[0])
 
 
-def load(db: Connection, traits_version: int, roots: Iterable[Root]) -> Catalog:
-    """Every recording that has traits of this version. Those under the roots are playable."""
-    columns = ", ".join(_COLUMNS.values()).format(roots=listed(r for r in roots if r.reachable))
+def load(db: Connection, traits_version: int, among: Iterable[Branch]) -> Catalog:
+    """Every recording that has traits of this version. Those in the branches are playable."""
+    columns = ", ".join(_COLUMNS.values()).format(
+        wanted=condition(b for b in among if b.root.reachable)
+    )
     copies = db.execute(
         f"""SELECT {columns} FROM traits JOIN tracks ON tracks.id = traits.track
             LEFT JOIN locations USING (track) LEFT JOIN files ON files.id = file

@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from undersong.domain.sound import Span
 from undersong.domain.tags import Tags
 from undersong.names import fold
-from undersong.store.roots import Root
+from undersong.store.roots import Branch, Root, condition
 
 TAG_COLUMNS = tuple(field.name for field in fields(Tags))
 
@@ -33,13 +33,12 @@ class File:
     """The descriptor families of its tracks' analysis, if it has one."""
 
 
-def under(db: Connection, root: Root) -> dict[str, File]:
+def under(db: Connection, branch: Branch) -> dict[str, File]:
     rows = db.execute(
-        """SELECT files.id, path, size, mtime_ns, sheets, present, album, files.opening, settled,
+        f"""SELECT files.id, path, size, mtime_ns, sheets, present, album, files.opening, settled,
             families
         FROM files JOIN locations ON file = files.id LEFT JOIN tracks ON tracks.id = track
-        WHERE root = ?""",
-        [root.id],
+        WHERE {condition([branch])}"""
     )
     found = (File(row[0], os.fsdecode(row[1]), row[2:5], *row[5:]) for row in rows)
     return {file.path: file for file in found}

@@ -1,7 +1,4 @@
-"""The remembered folders and exclusions.
-
-One folder may lie inside another. A file then belongs to the innermost.
-"""
+"""The remembered folders, called roots, and the remembered exclusions."""
 
 import os
 from collections.abc import Iterable
@@ -18,6 +15,15 @@ class Root:
     holds_files: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Branch:
+    """A root, or a folder inside one."""
+
+    root: Root
+    prefix: str = ""
+    """What the paths of its files begin with, such as "Jazz/"."""
+
+
 def every(db: Connection) -> list[Root]:
     rows = db.execute(
         """SELECT id, path, reachable, EXISTS (SELECT 1 FROM files WHERE root = roots.id)
@@ -29,31 +35,34 @@ def every(db: Connection) -> list[Root]:
     ]
 
 
-def within(db: Connection, folders: tuple[Path, ...]) -> list[Root]:
-    """The roots at or below these folders. No folders stands for all."""
-    return [
-        root for root in every(db) if not folders or any(map(root.path.is_relative_to, folders))
-    ]
+def branches(db: Connection, folders: tuple[Path, ...] = ()) -> list[Branch]:
+    """Where these folders lie among the roots. No folders stands for all of the library."""
+    if not folders:
+        return [Branch(root) for root in every(db)]
+    outermost = [a for a in folders if not any(_prefix(b, a) for b in folders)]
+    found = ((root, _prefix(root.path, folder)) for root in every(db) for folder in outermost)
+    return [Branch(root, prefix) for root, prefix in found if prefix is not None]
 
 
-def listed(roots: Iterable[Root]) -> str:
-    """Their ids, for the parentheses of an SQL `IN`."""
-    return ", ".join(str(root.id) for root in roots)
+def condition(among: Iterable[Branch]) -> str:
+    """SQL that holds for the files in these branches. It is made of digits, so it is safe."""
+    prefixes = ((branch.root.id, os.fsencode(branch.prefix)) for branch in among)
+    tests = (f"root = {root} AND substr(path, 1, {len(x)}) = x'{x.hex()}'" for root, x in prefixes)
+    return f"({' OR '.join(tests) or 0})"
 
 
 def add(db: Connection, folder: Path) -> None:
-    """Remember a folder, which takes its files over from any root around it."""
-    around = [root for root in every(db) if folder.is_relative_to(root.path)]
-    if around and around[-1].path == folder:
+    """Remember a folder that is in no root. It takes the place of the roots inside it."""
+    if branches(db, (folder,)):
         return
     added = db.execute("INSERT INTO roots (path) VALUES (?)", [os.fsencode(folder)]).lastrowid
-    for root in around:
-        prefix = os.fsencode(folder.relative_to(root.path).as_posix()) + b"/"
-        db.execute(
-            """UPDATE files SET root = :added, path = substr(path, length(:prefix) + 1)
-            WHERE root = :root AND substr(path, 1, length(:prefix)) = :prefix""",
-            {"added": added, "root": root.id, "prefix": prefix},
-        )
+    for root in every(db):
+        if prefix := _prefix(folder, root.path):
+            db.execute(
+                "UPDATE files SET root = ?, path = CAST(? || path AS BLOB) WHERE root = ?",
+                [added, os.fsencode(prefix), root.id],
+            )
+            remove(db, root)
 
 
 def remove(db: Connection, root: Root) -> None:
@@ -81,3 +90,11 @@ def remove_exclusion(db: Connection, pattern: str) -> bool:
     return (
         db.execute("DELETE FROM exclusions WHERE pattern = ?", [os.fsencode(pattern)]).rowcount > 0
     )
+
+
+def _prefix(outer: Path, inner: Path) -> str | None:
+    """The way from one folder to the other, if a scan would take it. It enters no hidden one."""
+    if not inner.is_relative_to(outer):
+        return None
+    names = inner.relative_to(outer).parts
+    return None if any(name.startswith(".") for name in names) else "".join(f"{n}/" for n in names)

@@ -18,7 +18,7 @@ _LIBRARY = Migration(
     (
         # Paths are bytes, because a file's name need not be text.
         """CREATE TABLE roots (
-            id INTEGER PRIMARY KEY,
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
             source TEXT NOT NULL DEFAULT 'local',
             path BLOB NOT NULL,
             reachable INTEGER NOT NULL DEFAULT 1,

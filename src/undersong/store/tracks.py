@@ -10,7 +10,7 @@ from undersong.domain.track import Track, assemble
 from undersong.names import fold
 from undersong.store.analyses import TRAIT_COLUMNS, traits_from
 from undersong.store.files import TAG_COLUMNS, absolute
-from undersong.store.roots import Root, listed
+from undersong.store.roots import Branch, condition
 
 # A track is listed at every file that can be reached, and at one only when none can.
 _LISTED = """(reachable OR places.track ISNULL OR file = (
@@ -22,9 +22,14 @@ _LISTED = """(reachable OR places.track ISNULL OR file = (
 def search(db: Connection, query: str = "", limit: int = -1, offset: int = 0) -> Iterator[Track]:
     """The tracks that have each of the words in their tags or path, in the order of paths."""
     words = fold(query).split()
-    if query.strip() and not words:
-        return iter(())
-    return _select(db, " AND ".join(["1", *["instr(words, ?)"] * len(words)]), words, limit, offset)
+    return _select(db, _having(words) if query.strip() else "1", words, limit, offset)
+
+
+def best_matches(db: Connection, query: str, limit: int) -> list[Track]:
+    """Of the matches, those whose title begins with the query come first, shortest first."""
+    words = fold(query).split()
+    order = "instr(words, ?) != 1, length(title), "
+    return list(_select(db, _having(words), [*words, fold(query) + " "], limit, order=order))
 
 
 def copies(db: Connection, track: str) -> list[Track]:
@@ -32,14 +37,14 @@ def copies(db: Connection, track: str) -> list[Track]:
     return list(_select(db, "places.track = ?", [track]))
 
 
-def with_reasons(db: Connection, roots: Iterable[Root]) -> list[Track]:
-    """The tracks under these roots that failed, were set aside, or have a broken cue sheet."""
+def with_reasons(db: Connection, among: Iterable[Branch]) -> list[Track]:
+    """The tracks in these branches that failed, were set aside, or have a broken cue sheet."""
     remarkable = "(spoken OR coalesce(failure, set_aside, note) NOTNULL)"
-    return list(_select(db, f"root IN ({listed(roots)}) AND reachable AND {remarkable}", []))
+    return list(_select(db, f"{condition(among)} AND reachable AND {remarkable}", []))
 
 
-def count(db: Connection, roots: Iterable[Root]) -> dict[str, int]:
-    """How many tracks under these roots have each status."""
+def count(db: Connection, among: Iterable[Branch]) -> dict[str, int]:
+    """How many tracks in these branches have each status."""
     rows = db.execute(
         f"""SELECT CASE
             WHEN NOT reachable THEN 'offline'
@@ -48,20 +53,30 @@ def count(db: Connection, roots: Iterable[Root]) -> dict[str, int]:
             WHEN spoken OR set_aside NOTNULL THEN 'set-aside'
             ELSE 'playable' END, count(*)
         FROM places LEFT JOIN traits USING (track)
-        WHERE {_LISTED} AND root IN ({listed(roots)}) GROUP BY 1"""
+        WHERE {_LISTED} AND {condition(among)} GROUP BY 1"""
     )
     return dict(rows)
 
 
+def _having(words: list[str]) -> str:
+    return " AND ".join(["instr(words, ?)"] * len(words)) or "0"
+
+
 def _select(
-    db: Connection, condition: str, values: Sequence[object], limit: int = -1, offset: int = 0
+    db: Connection,
+    test: str,
+    values: Sequence[object],
+    limit: int = -1,
+    offset: int = 0,
+    order: str = "",
 ) -> Iterator[Track]:
     rows = db.execute(
         f"""SELECT folder, path, start_s, end_s, places.track, recording,
             failure, note, spoken, reachable, {", ".join(TAG_COLUMNS + TRAIT_COLUMNS)}
         FROM places LEFT JOIN tracks ON tracks.id = places.track
             LEFT JOIN traits ON traits.track = places.track
-        WHERE {condition} AND {_LISTED} ORDER BY source, folder, path, start_s LIMIT ? OFFSET ?""",
+        WHERE {test} AND {_LISTED}
+        ORDER BY {order}source, folder, path, start_s LIMIT ? OFFSET ?""",
         [*values, limit, offset],
     )
     return map(_track, rows)

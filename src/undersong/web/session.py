@@ -44,7 +44,8 @@ class Wish:
     """What a second `undersong play` asks of the first."""
 
     situation: Situation
-    folders: tuple[str, ...] = ()
+    folders: tuple[str, ...] | None = None
+    """Empty for all of them, and left out for the same as before."""
 
 
 def session_routes(station: Station) -> APIRouter:

@@ -79,7 +79,6 @@ def state_view(station: Station, profile: str) -> dict[str, Any]:
             "playable": session.playable,
             "scan": asdict(progress) if progress and progress.phase is not Phase.WAITING else None,
             "notices": [
-                *filter(None, [session.trouble]),
                 *station.notices(session),
                 *sensing.notices,
             ],

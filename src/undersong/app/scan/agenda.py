@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from undersong.connect.cue import Sheets
-from undersong.domain.sound import Span
 from undersong.store.files import File
 from undersong.store.roots import Root
 
@@ -16,12 +15,11 @@ from undersong.store.roots import Root
 class Task:
     root: Root
     file: File
-    sheets: Sheets | None = None
-    """None once they have proved not to fit the audio."""
-    attempts: int = 0
+    sheets: Sheets = field(default_factory=Sheets)
+    setback: type[Exception] | None = None
+    """What went wrong the first time, if this is the second."""
     identified: bool = False
     """Whether it is known to need decoding, though it begins like a track that we have."""
-    spans: list[Span] = field(default_factory=list)
 
     @property
     def path(self) -> Path:
@@ -47,7 +45,7 @@ class Spread:
         album = f"{task.root.id}/{file.path.rpartition('/')[0]}/{file.album}"
         self._taken[album] += 1
         # Files that play already, or have been tried, go last. The checksum shuffles the albums.
-        can_wait = file.settled or task.attempts > 0
+        can_wait = file.settled or task.setback is not None
         shuffled = zlib.crc32(album.encode(errors="replace"))
         heapq.heappush(self._heap, (can_wait, self._taken[album], shuffled, file.id, task))
 

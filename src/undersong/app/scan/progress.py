@@ -29,6 +29,8 @@ class Progress:
 class Report:
     analysed: int
     """How many files this scan decoded."""
+    excluded: int
+    """How many files and folders a pattern kept out."""
     statuses: dict[str, int]
     """How many tracks in the scanned folders have each status."""
     noted: list[Track]

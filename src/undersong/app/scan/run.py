@@ -26,19 +26,17 @@ _FAMILIES = analyses.signature(VERSIONS)
 
 # So many tracks are analysed before the other files' tags are read: some minutes of music.
 _HEAD_START = 8
-_ATTEMPTS = 2
 # Each worker has a second decoding waiting, or this many readings of tags in place of one.
 _READINGS_PER_DECODING = 16
 _TURN_S = 0.1
 
 
 class Scan:
-    """`run` it once. Any thread may read `progress`, set `paused` or call `stop`."""
+    """`run` it once. Any thread may read `progress` or call `stop`."""
 
     def __init__(
         self, database: Database, lock: Path, within: tuple[Path, ...], workers: int | None = None
     ) -> None:
-        self.paused = False
         self.progress = Progress(Phase.LISTING)
         self._database, self._lock, self._within = database, FileLock(lock), within
         self._count = workers or default_jobs()
@@ -49,7 +47,7 @@ class Scan:
         self._agenda = Agenda()
         self._running: dict[Future[Any], Task] = {}
         self._pace = Pace()
-        self._total = self._analysed = self._playable = 0
+        self._total = self._analysed = self._excluded = self._playable = 0
         self._postponed: dict[str, str] = {}
         self._offline: dict[Root, str] = {}
 
@@ -88,32 +86,28 @@ class Scan:
 
     def _list(self) -> None:
         with self._database.read() as db:
-            wanted = roots.within(db, self._within)
-        for root in filter(self._reach, wanted):
-            for tasks, unreadable in survey(self._database, root, _FAMILIES):
+            wanted = roots.branches(db, self._within)
+        for branch in (branch for branch in wanted if self._reach(branch.root)):
+            for tasks, listing in survey(self._database, branch, _FAMILIES):
                 if self.stopped:
                     return
                 for task in tasks:
                     self._agenda.push(task)
                 self._total += len(tasks)
-                self._postponed |= {str(e.filename): cause(e) for e in unreadable}
+                self._postponed |= {str(e.filename): cause(e) for e in listing.unreadable}
+                self._excluded += len(listing.excluded)
                 self._turn(0, listing=True)
 
     def _reach(self, root: Root) -> bool:
         if root not in self._offline and (
-            trouble := folders.check(self._database, root, patient=True)
+            trouble := folders.check(self._database, root, folders.SPIN_UP_S)
         ):
             self._offline[root] = trouble
         return root not in self._offline
 
     def _turn(self, wait_s: float, *, listing: bool = False) -> None:
-        if self.paused:
-            self._pace.reset()
-        else:
-            self._hand_out()
-        if not self._running:
-            self._stopped.wait(wait_s if self.paused else 0)
-        elif done := wait(self._running, wait_s, FIRST_COMPLETED).done:
+        self._hand_out()
+        if done := wait(self._running, wait_s, FIRST_COMPLETED).done:
             results = [(self._running.pop(future), outcome(future)) for future in done]
             # Looking at a drive can be slow, so it happens before the store is held.
             results = [
@@ -135,17 +129,16 @@ class Scan:
     def _submit(self, task: Task) -> Future[Any]:
         file = task.file
         if file.opening is None:
-            note = jobs.OVERRUN if task.sheets is None else None
-            label = jobs.read_label, task.path, task.sheets, note
+            label = jobs.read_label, task.path, task.sheets
             return self._workers.submit(*label, timeout_s=timeout_s(0))
         with self._database.read() as db:
-            task.spans = files.spans(db, file) or [WHOLE_FILE]
+            spans = files.spans(db, file) or [WHOLE_FILE]
             # Then it was likely moved or retagged, which takes no decoding to find out.
             familiar = not (task.identified or file.settled) and analyses.knows_opening(
                 db, file.opening
             )
         job = jobs.identify if familiar else jobs.analyse
-        return self._workers.submit(job, task.path, task.spans, timeout_s=timeout_s(file.stamp[0]))
+        return self._workers.submit(job, task.path, spans, timeout_s=timeout_s(file.stamp[0]))
 
     def _store(self, db: Connection, task: Task, result: object) -> None:
         file = task.file
@@ -161,31 +154,32 @@ class Scan:
             case jobs.Identity():
                 task.identified = True
                 self._agenda.push(task)
-            case list() if len(result) < len(task.spans):
-                file.opening = task.sheets = None
-                self._agenda.push(task)
-            case list():
-                for analysis in result:
+            case jobs.Heard(found, label):
+                if label:
+                    files.label(db, file, label.parts, spoken=label.spoken, note=label.note)
+                for analysis in found:
                     save_analysis(db, analysis, file.opening or "")
                     self._playable += not analysis.traits.set_aside
-                files.settle(db, file, [analysis.track for analysis in result])
+                files.settle(db, file, [analysis.track for analysis in found])
                 self._analysed += 1
                 self._pace.tick()
-            case ReadError() | CrashError() if task.attempts + 1 < _ATTEMPTS:
-                task.attempts += 1
-                self._agenda.push(task)
-            case ReadError():
-                self._postponed[str(task.path)] = str(result)
-            case BadAudioError() | CrashError():
+            case BadAudioError():
                 files.fail(db, file, str(result))
+            case CrashError() if task.setback is CrashError:
+                files.fail(db, file, str(result))
+            case ReadError() | CrashError() if task.setback is None:
+                task.setback = type(result)
+                self._agenda.push(task)
+            case _:
+                self._postponed[str(task.path)] = str(result)
 
     def _measure(self) -> Progress:
         unread = len(self._agenda.unread) + sum(t.needs_tags for t in self._running.values())
         if unread:
-            return Progress(Phase.READING, self._total - unread, self._total, None, self.paused)
+            return Progress(Phase.READING, self._total - unread, self._total)
         left = len(self._agenda) + len(self._running)
         left_s = self._pace.seconds_for(left)
-        return Progress(Phase.ANALYSING, self._total - left, self._total, left_s, self.paused)
+        return Progress(Phase.ANALYSING, self._total - left, self._total, left_s)
 
     def _tell(self, progress: Progress) -> None:
         if progress.phase is not self.progress.phase:
@@ -195,9 +189,10 @@ class Scan:
 
     def _report(self) -> Report:
         with self._database.read() as db:
-            scanned = roots.within(db, self._within)
+            scanned = roots.branches(db, self._within)
             return Report(
                 analysed=self._analysed,
+                excluded=self._excluded,
                 statuses=tracks.count(db, scanned),
                 noted=tracks.with_reasons(db, scanned),
                 postponed=self._postponed,

@@ -9,7 +9,7 @@ from undersong.connect.folders import Listing, walk
 from undersong.store import files, roots
 from undersong.store.database import Database
 from undersong.store.files import File
-from undersong.store.roots import Root
+from undersong.store.roots import Branch
 
 # Writes stay short, and on a slow drive the first files are at work while the rest are listed.
 _BATCH_S = 0.25
@@ -17,19 +17,18 @@ _BATCH_FILES = 2000
 
 
 def survey(
-    database: Database, root: Root, families: str
-) -> Iterator[tuple[list[Task], list[OSError]]]:
-    """Note what is new, changed, missing or back. Yields the work to do and what was unreadable.
+    database: Database, branch: Branch, families: str
+) -> Iterator[tuple[list[Task], Listing]]:
+    """Note what is new, changed, missing or back. Yields the work to do and what was seen.
 
     A file whose analysis has other descriptor `families` than these is work too.
     """
     with database.read() as db:
-        unseen = files.under(db, root)
+        unseen = files.under(db, branch)
         patterns = roots.exclusions(db)
-        apart = {other.path for other in roots.every(db)}
-    excluded: set[str] = set()
+    root, excluded = branch.root, set[str]()
 
-    for batch in _batches(walk(root.path, patterns, apart)):
+    for batch in _batches(walk(root.path, patterns, branch.prefix)):
         excluded.update(batch.excluded)
         tasks, changed = [], []
         for found in batch.files:
@@ -42,9 +41,11 @@ def survey(
         back = [task.file for task in tasks if not task.file.present]
         if changed or back:
             with database.write(durable=False) as db:
+                if root.id not in (other.id for other in roots.every(db)):
+                    return  # It was forgotten meanwhile.
                 files.set_present(db, back, True)
                 tasks += [Task(root, files.put(db, root, x.path, s), x.sheets) for x, s in changed]
-        yield [task for task in tasks if _needs_work(task.file, families)], batch.unreadable
+        yield [task for task in tasks if _needs_work(task.file, families)], batch
 
     unwanted = [x for x in unseen.values() if not excluded.isdisjoint(_with_folders(x.path))]
     missing = [x for x in unseen.values() if x.present]
