@@ -1,7 +1,9 @@
 """The labelled music that the traits' models are fitted to and measured on.
 
-TABLES holds `musifeast.csv` (path, genre, artist, valence, arousal, vocalisation), `quadrants.csv`
-(path, quadrant, artist, moods, genres) and `gtzan.csv` (path, genre). AUDIO holds these folders:
+TABLES holds `audio/musifeast.csv` (path, genre, artist, valence, arousal, vocalisation),
+`audio/quadrants.csv` (path, quadrant, artist, genres), `audio/gtzan.csv` (path, genre), and
+Spotify's features of playlists' tracks as `tables/activities-*.csv.gz` (from the repositories
+CH-Naveen/Song-Prediction-Thompson-Sampling and z404/cadence-backend). AUDIO holds these folders:
 
     musifeast  HazelvdW/MUSIFEAST-17 on GitHub (van der Walle, Wu, Margulis and Jakubowski 2025)
     quadrants  carkos1/MULT (Panda, Malheiro and Paiva 2018)
@@ -15,12 +17,14 @@ Descriptors are cached in AUDIO/.cache for as long as the code that measures the
 
 import argparse
 import csv
+import gzip
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from math import inf
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -30,9 +34,20 @@ import undersong.audio
 from benchmarks.music import music_files
 from undersong.audio.describe import describe_spans
 from undersong.audio.features import sound_features
+from undersong.audio.traits import derive
 from undersong.domain.sound import Descriptor
 
 Track = tuple[Descriptor, ...]
+
+TRAITS = (
+    "valence",
+    "arousal",
+    "energy",
+    "danceability",
+    "acousticness",
+    "instrumentalness",
+    "speechiness",
+)
 
 _NOT_MEASURING = {"traits.py", "features.py", "projection.py"}
 
@@ -62,14 +77,15 @@ class Collection:
 
     def __init__(self, tables: Path, audio: Path) -> None:
         self.tables, self.audio = tables, audio
-        self._describe = Memory(audio / ".cache", verbose=0).cache(_describe)
+        self.memory = Memory(audio / ".cache", verbose=0)
+        self._describe = self.memory.cache(_describe)
 
     def describe(self, path: Path, cuts_s: Sequence[float] = ()) -> list[Track]:
         """A file's parts between these cuts."""
         return self._describe(str(path), path.stat().st_size, tuple(cuts_s), _code_state())
 
     def table(self, name: str) -> Clips:
-        with (self.tables / f"{name}.csv").open(encoding="utf-8") as file:
+        with (self.tables / "audio" / f"{name}.csv").open(encoding="utf-8") as file:
             rows = list(csv.DictReader(file))
         return self._clips([row | {"path": self.audio / name / row["path"]} for row in rows])
 
@@ -82,13 +98,29 @@ class Collection:
             ]
         )
 
+    def spotify(self) -> dict[str, np.ndarray]:
+        """The columns of the activity tables, with each track that has features once."""
+        rows = {}
+        for path in sorted(self.tables.glob("tables/activities-*.csv.gz")):
+            with gzip.open(path, "rt", encoding="utf-8") as file:
+                rows |= {row["id"]: row for row in csv.DictReader(file) if row["danceability"]}
+        return _columns(list(rows.values()))
+
     def _clips(self, rows: list[dict]) -> Clips:
         return clips_of([self.describe(row["path"])[0] for row in rows], rows)
 
 
 def clips_of(tracks: list[Track], rows: list[dict]) -> Clips:
-    labels = {name: np.array([row[name] for row in rows]) for name in rows[0]}
-    return Clips(tracks, np.array([sound_features(track) for track in tracks]), labels)
+    return Clips(tracks, np.array([sound_features(track) for track in tracks]), _columns(rows))
+
+
+def stacked(*sets: Clips) -> np.ndarray:
+    return np.vstack([clips.features for clips in sets])
+
+
+def traits_of(tracks: Sequence[Track]) -> np.ndarray:
+    """(n_tracks, n_traits) of the `TRAITS`, as the product derives them."""
+    return np.array([attrgetter(*TRAITS)(derive(track)) for track in tracks])
 
 
 def command_line(description: str) -> argparse.ArgumentParser:
@@ -96,6 +128,10 @@ def command_line(description: str) -> argparse.ArgumentParser:
     parser.add_argument("tables", type=Path, metavar="TABLES")
     parser.add_argument("audio", type=Path, metavar="AUDIO")
     return parser
+
+
+def _columns(rows: list[dict]) -> dict[str, np.ndarray]:
+    return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 
 def _describe(path: str, _size: int, cuts_s: tuple[float, ...], _state: str) -> list[Track]:

@@ -1,11 +1,12 @@
 """What the models' fits share."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.model_selection import GroupKFold
 
+from studies.traits.clips import Clips
 from undersong.audio.features import named_features
 from undersong.audio.projection import Projection, Rating
 
@@ -18,21 +19,13 @@ def scaling(features: np.ndarray) -> Projection:
     return Projection(np.nanmean(features, axis=0), np.nanstd(features, axis=0), np.empty(0))
 
 
-def linear(scale: Projection, weights: np.ndarray, offset: float = 0) -> Rating:
-    """A rating with no hidden units and no curve yet."""
-    none = np.empty(0)
-    return Rating(
-        scale.mean, scale.deviation, weights[:, None], np.array([offset]), none, none, none
-    )
+def rating(scale: Projection, axis: np.ndarray, scores: ArrayLike, values: ArrayLike) -> Rating:
+    return Rating(scale.mean, scale.deviation, axis, np.array(scores), np.array(values))
 
 
-def curved(rating: Rating, scores: Sequence[float], values: Sequence[float]) -> Rating:
-    return replace(rating, scores=np.array(scores), values=np.array(values))
-
-
-def folds(artists: np.ndarray, count: int, seed: int = 0) -> Iterator[np.ndarray]:
+def folds(artists: np.ndarray, count: int) -> Iterator[np.ndarray]:
     """Masks of held-out tracks. All of an artist's are in one."""
-    splitter = GroupKFold(count, shuffle=True, random_state=seed)
+    splitter = GroupKFold(count, shuffle=True, random_state=0)
     for _, held_out in splitter.split(artists, groups=np.char.lower(artists)):
         yield np.isin(np.arange(len(artists)), held_out)
 
@@ -40,3 +33,10 @@ def folds(artists: np.ndarray, count: int, seed: int = 0) -> Iterator[np.ndarray
 def tagged(tags: np.ndarray, *wanted: str) -> np.ndarray:
     """Which lists of tags, written as "a; b", have any that is wanted."""
     return np.array([not set(wanted).isdisjoint(text.split("; ")) for text in tags])
+
+
+def split(sets: Sequence[Clips], count: int) -> Iterator[list[np.ndarray]]:
+    """`folds` of several sets at once, so that an artist is held out of all or of none."""
+    ends = np.cumsum([len(clips) for clips in sets])[:-1]
+    for held_out in folds(np.concatenate([clips["artist"] for clips in sets]), count):
+        yield np.split(held_out, ends)

@@ -12,9 +12,9 @@ from undersong.audio.projection import Projection
 AXES = 3
 
 
-def fit(clips: Clips) -> Projection:
+def fit(*sets: Clips) -> Projection:
     """The leading axes, each with its largest loading positive."""
-    features = np.array([focus_features(track) for track in clips.tracks])
+    features = np.array([focus_features(track) for clips in sets for track in clips.tracks])
     scale = scaling(features)
     axes = np.linalg.svd(scale.standardise(features), full_matrices=False).Vh[:AXES].T
     signs = np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(AXES)])

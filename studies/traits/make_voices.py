@@ -6,7 +6,7 @@ SOURCES holds what `RECORDED` names. `usr/` is Debian's asterisk-core-sounds-{en
 asterisk-prompt-it-menardi-wav, festvox-ru, fillets-ng-data-{cs,nl}, codec2-examples and
 pocketsphinx-testdata, unpacked. `piper/` is from rhasspy/piper-voices on Hugging Face. The other
 folders are from GitHub: librosa/data, MTG/essentia-audio, MTG/sms-tools before 19ebefd,
-open-mmlab/Amphion and karolpiczak/ESC-10 at 553c8f1. Debian's espeak-ng and flite must be installed.
+open-mmlab/Amphion and karolpiczak/ESC-10 at 553c8f1. Debian's espeak-ng and flite are run.
 
 BEDS holds instrumental music. The clips go to OUT/KIND/VOICE/SETTING-NUMBER.flac.
 """
@@ -30,7 +30,7 @@ CLIP = 21 * RATE  # Just long enough not to be set aside for its length.
 _MOST_SAMPLES = 8 * CLIP
 
 _FISH = "usr/share/games/fillets-ng/sound/*/"
-_SUNG = "Amphion/models/svc/vevosing/wav/"
+_VEVO = "Amphion/models/svc/vevosing/wav/"
 RECORDED = {
     "speech": {
         "allison": "usr/share/asterisk/sounds/en_US_f_Allison/[cd]*.g722",
@@ -45,15 +45,22 @@ RECORDED = {
         "radio-amateur": "usr/share/codec2/wav/ve9qrp.wav",
         "codec-readers": "usr/share/codec2/wav/all.wav",
         "librispeech": "librosa/audio/*-0000.ogg",
+        "cartoon": _VEVO + "taiyizhenren.wav",
         "accents": "Amphion/models/vc/vevo/wav/*.wav",
     },
     "singing": {
         "long-voice": "essentia-audio/recorded/long_voice.flac",
         "carnatic": "essentia-audio/recorded/vignesh.wav",
         "female": "sms-tools/sounds/singing-female.wav",
+        **{name: f"{_VEVO}{name}.wav" for name in ("adele", "breathy", "jaychou", "vibrato")},
+    },
+    "solo": {
+        "sax": "essentia-audio/recorded/*sax*.wav",
+        "flamenco": "essentia-audio/recorded/flamenco.flac",
+        "trumpet": "librosa/audio/*trumpet*.ogg",
         **{
-            name: f"{_SUNG}{name}.wav"
-            for name in ("adele", "breathy", "jaychou", "taiyizhenren", "vibrato")
+            name: f"sms-tools/sounds/{name}*.wav"
+            for name in ("sax-phrase", "cello-phrase", "mridangam", "bendir", "piano")
         },
     },
     "field": {
@@ -79,10 +86,11 @@ RECORDED = {
         "robin": "librosa/audio/*robin*.ogg",
     },
 }
-# A voice, and whether it is alone, in a noisy room or over music.
+# A voice, and whether it is alone, in a noisy room, over music, or levelled as on the radio.
 SETTINGS = {
-    "speech": ["dry", "room", "bed"] * 4,
-    "singing": ["dry", "room", "bed"] * 2,
+    "speech": ["dry", "room", "bed", "radio"] * 3,
+    "singing": ["dry", "room", "bed", "radio"] * 2,
+    "solo": ["dry", "room"] * 2,
     "field": ["dry", "room"] * 2,
 }
 _TEXT = Path("/usr/share/common-licenses/GPL-3")  # Plain English, on every Debian system
@@ -144,6 +152,9 @@ def staged(
         echo = fftconvolve(clip, tail * rng.normal(size=len(tail)))[:CLIP]
         noise = lfilter([1], [1, -rng.uniform(0.5, 0.99)], rng.normal(size=CLIP))
         clip += _below(echo, rng, 2, 14) + _below(noise, rng, 12, 35)
+    if setting == "radio":
+        power = lfilter([1], [1, -np.exp(-1 / (0.05 * RATE))], clip**2)  # Over 50 ms
+        clip = np.tanh(0.5 * clip * (power / power.mean() + 0.01) ** -0.4)  # A ratio of 5 to 1
     if setting == "bed":
         clip += _below(excerpt(bed, rng), rng, 12, 24)
     return 0.7 * clip / np.abs(clip).max()

@@ -17,9 +17,9 @@ Vector = NDArray[np.float64]
 # The spread that a steady sound shows anyway, so that a test tone's logs stay near music's.
 _LEAST_DEVIATION = np.array([*[0.003] * 13, 10, 10, 0.001, 10])
 _LEAST_MEAN = _LEAST_DEVIATION[13:]
-_LEAST_FLUCTUATION = 1e-3
-# The Rhythm Histogram's 60 bins, in runs that widen with the rate.
-_HISTOGRAM_STARTS = (0, 2, 4, 6, 8, 10, 12, 14, 17, 20, 24, 28, 33, 39, 46, 53)
+_LEAST_SONES = 1e-3
+# The Rhythm Patterns' 60 rates, in runs that widen as they rise.
+_RATE_STARTS = (0, 2, 4, 6, 8, 10, 12, 14, 17, 20, 24, 28, 33, 39, 46, 53)
 
 
 def focus_features(descriptors: Sequence[Descriptor]) -> Vector:
@@ -43,14 +43,20 @@ def named_features(descriptors: Sequence[Descriptor]) -> dict[str, Vector]:
     texture = TEXTURE.unpack(descriptors)
     rhythm, harmony = RHYTHM.unpack(descriptors), HARMONY.unpack(descriptors)
     focus = focus_features(descriptors)
-    histogram = np.log(PATTERN.unpack(descriptors)["histogram"] + _LEAST_FLUCTUATION)
+    fluctuation = PATTERN.unpack(descriptors)
+    histogram, pattern = (
+        np.log(fluctuation[name] + _LEAST_SONES) for name in ("histogram", "pattern")
+    )
+    # Bands in fours, without the highest four, which codecs cut.
+    registers = pattern.reshape(6, 4, -1)[:-1].sum(axis=1)
     return {
         **{name: texture[name].ravel() for name in TEXTURE.layout.names or ()},
         "timbre": focus[:17],
         "variety": focus[17:34],
         "beat": np.log([rhythm["clarity"] + 0.05, rhythm["attack"] + 0.01, rhythm["danceability"]]),
         "rates": np.sqrt(rhythm["modulation"]),
-        "histogram": np.add.reduceat(histogram, _HISTOGRAM_STARTS),
+        "histogram": np.add.reduceat(histogram, _RATE_STARTS),
+        "pattern": np.add.reduceat(registers, _RATE_STARTS[::2], axis=1).ravel(),
         "intervals": np.append(harmony["intervals"], harmony["change"]),
         "mode": np.array([harmony["key_strength"], harmony["major_margin"]]),
     }

@@ -1,9 +1,9 @@
 """The shipped models, which are plain arrays. `studies.traits.fit` fits them."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
+from typing import get_type_hints
 
 import numpy as np
 
@@ -44,23 +44,41 @@ class Embedding(Projection):
 
 @dataclass(frozen=True, slots=True)
 class Rating(Projection):
-    """A network that gives one trait.
+    """One axis, and the curve through (`scores`, `values`) that puts it on a trait's scale."""
 
-    Its score is the first axis, plus the `weights` of the others after tanh, so with one axis it
-    is linear. The curve through (`scores`, `values`) puts that on the trait's scale.
-    """
-
-    offsets: Vector
-    weights: Vector
     scores: Vector
     values: Vector
 
-    def score(self, features: Vector) -> Vector:
-        units = self.standardise(features) @ self.axes + self.offsets
-        return units[..., 0] + np.tanh(units[..., 1:]) @ self.weights
+    def __call__(self, features: Vector) -> Vector:
+        return np.interp(self.standardise(features) @ self.axes, self.scores, self.values)
+
+
+@dataclass(frozen=True, slots=True)
+class Mood(Projection):
+    """Valence and arousal, from -1 to 1: two axes, plus the pull of nearby kinds of music.
+
+    Far from every kind, only the axes speak.
+    """
+
+    relevance: Vector
+    """(n_features,) how much each standard score counts in a distance."""
+    centres: Vector
+    """(n_centres, n_features) averages of like-sounding music, scaled by `relevance`."""
+    pulls: Vector
+    """(n_centres, 2)"""
+    offsets: Vector
 
     def __call__(self, features: Vector) -> Vector:
-        return np.interp(self.score(features), self.scores, self.values)
+        scores = self.standardise(features)
+        pull = nearness(scores * self.relevance, self.centres) @ self.pulls
+        return np.tanh(scores @ self.axes + pull + self.offsets)
+
+
+def nearness(points: Vector, centres: Vector) -> Vector:
+    """(..., n_centres) values of the Matérn 3/2 kernel: 1 at a centre, and 0 far from it."""
+    squares = np.vecdot(points, points)[..., None] + np.vecdot(centres, centres)
+    distances = np.sqrt(np.maximum(squares - 2 * points @ centres.T, 0))
+    return np.asarray((1 + distances) * np.exp(-distances))
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,16 +86,23 @@ class Models:
     focus: Projection
     """Of the `focus_features`. The others are of the `sound_features`."""
     embedding: Embedding
-    ratings: dict[str, Rating]
-    """By the name of their trait."""
+    mood: Mood
+    energy: Rating
+    danceability: Rating
+    acousticness: Rating
+    instrumentalness: Rating
+    speechiness: Rating
 
 
 @cache
 def shipped() -> Models:
-    models: defaultdict[str, dict[str, Vector]] = defaultdict(dict)
+    """The file has an array for each field of each model, named as in "mood.centres"."""
     with np.load(MODELS_FILE) as arrays:
-        for key, array in arrays.items():
-            model, field = key.split(".")
-            models[model][field] = array.astype(np.float64)
-    focus, embedding = Projection(**models.pop("focus")), Embedding(**models.pop("embedding"))
-    return Models(focus, embedding, {name: Rating(**fields) for name, fields in models.items()})
+        return Models(
+            **{
+                name: kind(
+                    *(arrays[f"{name}.{field.name}"].astype(float) for field in fields(kind))
+                )
+                for name, kind in get_type_hints(Models).items()
+            }
+        )

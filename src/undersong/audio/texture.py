@@ -30,7 +30,15 @@ PARTIALS = {
     "sustain": (3, 7),
     "in_tune": (7,),
 }
-NOTES = {"dyads": (12,), "triads": (6,), "over_bass": (12,), "scale": (6,), "change": (4,)}
+NOTES = {
+    "dyads": (12,),
+    "triads": (6,),
+    "over_bass": (12,),
+    "scale": (6,),
+    "change": (4,),
+    "majorness": (2,),
+    "consonance": (2,),
+}
 GLIDES = {
     "glide": (4,),
     "glide_together": (3,),
@@ -42,4 +50,4 @@ GLIDES = {
 }
 
 _SHAPES = ENVELOPES | PARTIALS | NOTES | GLIDES
-TEXTURE = Family("texture", 2, np.dtype([(name, "<f2", shape) for name, shape in _SHAPES.items()]))
+TEXTURE = Family("texture", 3, np.dtype([(name, "<f2", shape) for name, shape in _SHAPES.items()]))

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from undersong.audio.families import ENCODING, HARMONY, LENGTH, LEVEL, RHYTHM, STRUCTURE
-from undersong.audio.features import focus_features, sound_features
-from undersong.audio.projection import shipped
+from undersong.audio.features import Vector, focus_features, sound_features
+from undersong.audio.projection import Rating, shipped
 from undersong.domain.sound import Descriptor, Span, Traits
 
-VERSION = 2
+VERSION = 3
 """Raise this when `derive` or a shipped model changes. Nothing is decoded again."""
 
 SHORTEST_S = 20
@@ -18,6 +18,7 @@ LONGEST_S = 3600
 SPOKEN = 0.66
 """Speechiness above this is speech alone, as on Spotify's scale, and rap lies below."""
 
+_DIGITS = 4
 _NOTES = "C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"
 _MOST_KBIT_S = 100_000  # Twice that of eight channels of floats at 192 kHz
 
@@ -29,7 +30,8 @@ def derive(descriptors: Iterable[Descriptor]) -> Traits:
     duration_s = _known(LENGTH.unpack(stored)["duration_s"], 6)
     loudness_lufs, peak = _known(level["loudness_lufs"], 2), _known(level["peak"], 6)
     features = sound_features(stored)
-    rated = {name: round(float(rate(features)), 3) for name, rate in models.ratings.items()}
+    valence, arousal = _rounded(models.mood(features))
+    speechiness = _rate(models.speechiness, features)
     choruses = STRUCTURE.unpack(stored)["choruses_s"].tolist()
     whole = 0.0, duration_s or 0.0
     return Traits(
@@ -42,11 +44,17 @@ def derive(descriptors: Iterable[Descriptor]) -> Traits:
         bpm=_known(RHYTHM.unpack(stored)["bpm"], 1),
         key=_key(HARMONY.unpack(stored)),
         choruses=tuple(span for ends in choruses if (span := _span(*ends, within=whole))),
-        **rated,
-        timbre=tuple(models.focus(focus_features(stored)).round(4).tolist()),
-        embedding=tuple(models.embedding(features).round(4).tolist()),
+        valence=valence,
+        arousal=arousal,
+        energy=_rate(models.energy, features),
+        danceability=_rate(models.danceability, features),
+        acousticness=_rate(models.acousticness, features),
+        instrumentalness=_rate(models.instrumentalness, features),
+        speechiness=speechiness,
+        timbre=_rounded(models.focus(focus_features(stored))),
+        embedding=_rounded(models.embedding(features)),
         set_aside=_reason_to_set_aside(
-            duration_s, rated["speechiness"], silent=peak is not None and loudness_lufs is None
+            duration_s, speechiness, silent=peak is not None and loudness_lufs is None
         ),
     )
 
@@ -73,6 +81,14 @@ def _fidelity(encoding: np.void) -> float:
     """From 0 to 1 by bit rate for a lossy copy, and from 1 to 2 for a lossless one."""
     kbit_s = min(_known(encoding["kbit_s"], 1) or 0, _MOST_KBIT_S)
     return round(bool(encoding["lossless"] > 0) + kbit_s / _MOST_KBIT_S, 6)
+
+
+def _rate(rating: Rating, features: Vector) -> float:
+    return round(float(rating(features)), _DIGITS)
+
+
+def _rounded(values: Vector) -> tuple[float, ...]:
+    return tuple(values.round(_DIGITS).tolist())
 
 
 def _known(value: float, digits: int) -> float | None:

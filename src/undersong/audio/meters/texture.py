@@ -13,10 +13,9 @@ from undersong.audio.textures.partials import TOP_HZ, partials
 from undersong.audio.textures.statistics import Fields
 from undersong.domain.sound import Descriptor
 
-SAMPLE_BLOCKS = 10
+SAMPLE_BLOCKS = 8
 """How many are measured, evenly spread. `studies.traits.measure` shows what that costs."""
 
-_MOST_KEPT = 2 * SAMPLE_BLOCKS
 _AT_ONCE = 4  # More blocks overflow the processor's cache, and fewer cost more in calls to NumPy.
 
 
@@ -39,7 +38,7 @@ class TextureMeter:
             self._bin_hz = spectra.rate / 8 / (spectra.long.shape[1] - 1)
             short, long = spectra.short[:, :N_BINS], spectra.long[:, : int(TOP_HZ / self._bin_hz)]
             self._kept.append(_Kept(*map(np.copy, (spectra.log_mel, short, long))))
-            if len(self._kept) == _MOST_KEPT:
+            if len(self._kept) == 2 * SAMPLE_BLOCKS:
                 self._kept, self._stride = self._kept[::2], 2 * self._stride
         self._heard += 1
 

@@ -8,7 +8,14 @@ note and from noise, as in Lucas and Kanade's optical flow.
 import numpy as np
 
 from undersong.audio.blocks import Signal
-from undersong.audio.textures.statistics import STEADY, Fields, averaging, over_time, skew
+from undersong.audio.textures.statistics import (
+    STEADY,
+    Fields,
+    averaging,
+    curvature,
+    over_time,
+    skew,
+)
 
 N_BINS = 100
 """Of a short frame, which is to about 4.3 kHz."""
@@ -23,7 +30,7 @@ _LAGS = (2, 4, 8)  # Vibrato, near 6 Hz, is in opposite phase after 4 frames and
 def glides(short: Signal) -> Fields:
     """From (n_blocks, 200, N_BINS) magnitudes."""
     logs = np.log(short + _FLOOR * short.mean(axis=(1, 2), keepdims=True))
-    relief = 2 * logs[..., 2:-2] - logs[..., :-4] - logs[..., 4:]
+    relief = curvature(logs, 2)
     change = relief[:, 1:, 1:-1] - relief[:, :-1, 1:-1]
     both = relief[:, 1:] + relief[:, :-1]
     slope = both[..., 2:] - both[..., :-2]

@@ -1,5 +1,7 @@
 """Statistics that stay finite on steady sounds."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -23,9 +25,15 @@ def centred(series: Signal) -> Signal:
     return series - over_time(series)[:, None]
 
 
+def curvature(spectra: Signal, reach: int) -> Signal:
+    """How far each inner bin of (..., n_bins) stands above the two that are `reach` away."""
+    steps = spectra[..., reach:] - spectra[..., :-reach]
+    return steps[..., :-reach] - steps[..., reach:]
+
+
 def over_time(series: Signal) -> Signal:
     """The (n_blocks, n) means of (n_blocks, n_frames, n). A product is quicker than `mean`."""
-    return np.full(series.shape[1], 1 / series.shape[1], np.float32) @ series
+    return _equal_shares(series.shape[1]) @ series
 
 
 def standardised(series: Signal) -> Signal:
@@ -38,3 +46,8 @@ def skew(series: Signal) -> Signal:
     """The skewness within each block, compressed so that one crash does not rule a track."""
     scores = standardised(series)
     return np.arcsinh(over_time(scores * scores * scores))
+
+
+@cache
+def _equal_shares(count: int) -> Signal:
+    return np.full(count, 1 / count, np.float32)
