@@ -5,10 +5,13 @@ BIN := .venv/bin
 override MUSIC := $(value MUSIC)
 export MUSIC
 
-.PHONY: play test check check-python check-player
+.PHONY: play sense test check check-python check-player
 
 play: .venv/installed
 	@$(BIN)/undersong play $(OPTIONS) $${MUSIC:+-- "$$MUSIC"}
+
+sense: .venv/installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[sense]"
 
 test: check
 	$(BIN)/pytest

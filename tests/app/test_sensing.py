@@ -14,6 +14,7 @@ from tests.waiting import until
 from undersong.app import sensing as api
 from undersong.app.home import Home
 from undersong.app.sensing import Reading, Sensing, Status, key
+from undersong.app.sensing.folder import Folder
 from undersong.domain.concentration import Aspect, Kind
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Concentration
@@ -234,7 +235,9 @@ def test_a_dead_source_is_reported_once_and_the_rest_go_on(room):
             raise SourceError("Plug it in.") if self.tries == 1 else OSError("https://a.example")
 
     room.sources.append(dead := Dead())
-    room.restart()
+    room.sensing.close()
+    room.sensing.turn_on(Folder(room.home).settings().profile)
+    room.settle()
     until(lambda: "OSError" in room.sensing.status.sources[1].detail)
     assert room.sensing.status.notices == ("Sensing goes on without dead. Plug it in.",)
     assert "example" not in repr(room.sensing.status)
@@ -242,6 +245,9 @@ def test_a_dead_source_is_reported_once_and_the_rest_go_on(room):
     assert dead.tries > 1
     assert room.sensing.status.notices == ()
     assert [source.working for source in room.sensing.status.sources] == [True, False]
+    room.restart()
+    until(lambda: "OSError" in room.sensing.status.sources[1].detail)
+    assert room.sensing.status.notices == ()
 
 
 def test_a_damaged_store_is_reported_and_readings_go_on(room, home):

@@ -1,6 +1,7 @@
 """What all pictures share: their look, and becoming the bytes of a file."""
 
 import io
+import threading
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -26,6 +27,9 @@ _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # A dollar sign in a title is a dollar sign.
 }
 
+# The style is global while a picture is drawn.
+_drawing = threading.Lock()
+
 
 def format_of(path: Path) -> str:
     """Refuses any name but a picture's, so that a slip cannot overwrite a music file."""
@@ -37,7 +41,7 @@ def format_of(path: Path) -> str:
 
 
 def render(draw: Callable[[Figure], object], inches: tuple[float, float], form: str) -> bytes:
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+    with _drawing, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         # The one font that Matplotlib brings lacks many alphabets, and nothing can be done here.
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         figure, file = Figure(inches, layout="constrained"), io.BytesIO()

@@ -72,7 +72,7 @@ def require_desktop(module: str) -> None:
         if not os.environ.get("DISPLAY"):
             raise SourceError("There is no desktop here; start Undersong from the one you work at.")
     if not find_spec(module):
-        raise SourceError("This needs the `sense` extra; install `undersong[sense]`.")
+        raise SourceError("This needs the `sense` extra; run `make sense` in Undersong's folder.")
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """The route of the focus report."""
 
-import threading
 from dataclasses import asdict
 
 from fastapi import APIRouter
@@ -10,9 +9,6 @@ from undersong.app.session import local_time
 from undersong.app.station import Station
 from undersong.web.views import Json, Profile
 
-# Matplotlib is not thread-safe.
-_drawing = threading.Lock()
-
 
 def report_routes(station: Station) -> APIRouter:
     router = APIRouter()
@@ -21,12 +17,10 @@ def report_routes(station: Station) -> APIRouter:
     def report(profile: Profile = DEFAULT_PROFILE) -> Json:
         """The charts come with the words, so that both tell of the same moment."""
         from undersong.app.focus_report import WINDOW, find, parts
+        from undersong.plots.focus import charts
 
         found = find(station.library, profile, local_time())
-        with _drawing:
-            from undersong.plots.focus import charts
-
-            drawn = {name: svg.decode() for name, svg in charts(found).items()}
+        drawn = {name: svg.decode() for name, svg in charts(found).items()}
         told = [asdict(part) | {"chart": drawn.get(part.name)} for part in parts(found)]
         return Json({"window": WINDOW, "parts": told})
 

@@ -35,6 +35,9 @@ class Sensing:
 
     def resume(self) -> None:
         """Start the sources, if the listener left sensing on."""
+        self._start(resumed=True)
+
+    def _start(self, *, resumed: bool) -> None:
         with self._switching:
             settings = self._folder.settings()
             if settings.profile is not None and not self._on:
@@ -43,7 +46,9 @@ class Sensing:
                 self.close()
                 port = settings.proxy_port
                 sources = self._sources(port)
-                self._watch = Watch(self._folder, settings.profile, port, sources, self._clock)
+                self._watch = Watch(
+                    self._folder, settings.profile, port, sources, self._clock, resumed=resumed
+                )
 
     def close(self) -> None:
         """Stop the sources and finish writing. The listener's choice stands for the next run."""
@@ -62,7 +67,7 @@ class Sensing:
                 self.close()
                 self._home.create()
                 self._save(settings)
-            self.resume()
+            self._start(resumed=False)
 
     def turn_off(self) -> None:
         """Stop sensing, and keep what it has learnt."""

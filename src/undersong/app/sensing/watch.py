@@ -30,6 +30,8 @@ class Watch:
         proxy_port: int | None,
         sources: Sequence[Source],
         clock: Callable[[], datetime],
+        *,
+        resumed: bool,
     ) -> None:
         self.stopped = threading.Event()
         self._profile, self._proxy_port, self._clock = profile, proxy_port, clock
@@ -37,6 +39,8 @@ class Watch:
         self._desk = Desk(clock().timestamp())
         self._notices = Notices()
         self._statuses = {s.name: SourceStatus(s.name, False, "Starting.") for s in sources}
+        # What is missing was reported when sensing was turned on, and is no news at each start.
+        self._expected = set() if resumed else set(self._statuses)
         self._aspects = dict.fromkeys(self._statuses, Aspect.NOTHING)
         self._stretch: str | None = None
         self._correction: tuple[datetime, Reading] | None = None
@@ -137,7 +141,8 @@ class Watch:
             self._statuses[name], self._aspects[name] = status, report.aspects
             if status.working:
                 self._notices.mended(name)
-            else:
+                self._expected.add(name)
+            elif name in self._expected:
                 self._notices.fault(name, f"Sensing goes on without {name}. {status.detail}", now)
             seen = own = Aspect.NOTHING
             for other, aspects in self._aspects.items():
