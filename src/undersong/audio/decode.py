@@ -11,9 +11,9 @@ from undersong.domain.errors import BadAudioError
 
 # Codecs give frames of 128 to 4,608 samples. Joining them in C first spares every later step
 # its cost per frame, and this many still fit the processor's cache.
-_BATCH_SAMPLES = 32_768
+_BATCH_SAMPLES = 65_536
 # Taking turns packet by packet, the demuxer and the decoder push each other's code out of cache.
-_READ_AHEAD = 64
+_READ_AHEAD = 256
 
 
 def decode(container: InputContainer, packets: Iterable[Packet]) -> Iterator[av.AudioFrame]:

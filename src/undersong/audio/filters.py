@@ -1,4 +1,4 @@
-"""The two filters that touch every sample, compiled by Numba.
+"""The filters that touch every sample, compiled by Numba.
 
 A first run compiles them while the listener waits, so they are few, and use only loops and
 scalars: array expressions take Numba several times as long.
@@ -12,7 +12,7 @@ from undersong.audio.blocks import Signal
 
 # Moving two samples at a time halves the cost of a transposition.
 _Pairs = NDArray[np.uint64]
-_TILE_PAIRS = 128
+_TILE_PAIRS = 32  # A tile of stereo then fits the processor's nearest cache.
 
 _HALF_BAND_REACH = 11
 
@@ -36,7 +36,7 @@ class Halver:
 
     def __init__(self, hop: int) -> None:
         self._hop = hop
-        self._phases = np.zeros((2, _HALF_BAND_REACH + hop), np.float32)
+        self._even, self._odd = np.zeros((2, _HALF_BAND_REACH + hop), np.float32)
 
     def __call__(self, channels: Signal, weights: Signal, out: Signal) -> tuple[Signal, Signal]:
         """Write the lower band of (n_channels, 2 * n) samples to the (n,) of `out`.
@@ -44,16 +44,10 @@ class Halver:
         Returns, for each `hop` samples of `out`, their mean and the power of the upper band.
         """
         rows = out.reshape(-1, self._hop)
-        means, upper = np.empty((2, len(rows)), np.float32)
-        _halve(
-            channels.reshape(len(weights), len(rows), -1),
-            weights,
-            *self._phases,
-            rows,
-            means,
-            upper,
-        )
-        return means / self._hop, upper / self._hop
+        sums, upper = np.empty((2, len(rows)), np.float32)
+        by_row = channels.reshape(len(weights), len(rows), -1)
+        _halve(by_row, weights, self._even, self._odd, rows, sums, upper)
+        return sums / np.float32(self._hop), upper / np.float32(self._hop)
 
 
 @numba.njit(cache=True, fastmath=True)

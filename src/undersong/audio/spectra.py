@@ -25,7 +25,7 @@ _RELATIVE_FLOOR = 10 ** (-50 / 20)
 # Under a sine taper, the squared magnitudes of a frame add up to this times its mean square.
 _SINE_POWER = np.pi**2 / 4
 # One sample in this many is ample for a correlation. It is prime, so as to miss no tone.
-_SPARSE = 307
+_SPARSE = 1009
 _ONE_CHANNEL = np.ones(1, np.float32)
 TINY = 1e-9
 """An amplitude far below any recording's noise, to keep silence out of logs and divisors."""

@@ -67,10 +67,9 @@ def modulation_spectra(passages: Sequence[Signal]) -> Signal:
 def candidates(spectra: Signal) -> Candidates:
     """The tempi at whose beats the onsets best repeat, from their `modulation_spectra`."""
     whole, bass = map(_clarity, spectra)
-    peaks = np.flatnonzero(np.diff(np.sign(np.diff(whole))) < 0) + 1
-    peaks = (
-        peaks[np.argsort(-whole[peaks])[:_MOST_CANDIDATES]] if len(peaks) else whole.argmax()[None]
-    )
+    is_peak = np.diff(np.sign(np.diff(whole, prepend=np.inf, append=np.inf))) < 0
+    is_peak[whole.argmax()] = True  # There is always one, if only at an end of the range.
+    peaks = np.flatnonzero(is_peak)[np.argsort(-whole[is_peak])[:_MOST_CANDIDATES]]
     bpm = _TEMPI_BPM[peaks]
     octaves = np.log2(bpm / TAPPING_BPM)
     cues = [octaves, octaves**2]
