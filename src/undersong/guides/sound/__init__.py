@@ -8,7 +8,8 @@ from undersong.domain.history import History
 from undersong.domain.listen import Listen
 from undersong.domain.situation import Reference
 
-# The chance of suiting falls as 1 / (rank + this): the sixth nearest has half the nearest's.
+# The chance of suiting falls as 1 / (rank + this)²: the sixth nearest has a quarter of the
+# nearest's. Any gentler, and focus would draw a list away from the sound that was asked for.
 _RANK_OFFSET = 5
 _CLOSEST, _CLOSE = 0.1, 0.5
 
@@ -33,7 +34,7 @@ class SoundGuide:
     def score(self, catalog: Catalog, moment: Moment) -> Column:
         if self._reference.id not in catalog.row_of or not catalog.playable.any():
             return np.zeros(len(catalog), np.float32)
-        chance = 1 / (self._ranks(catalog) + _RANK_OFFSET)
+        chance = 1 / np.square(self._ranks(catalog) + _RANK_OFFSET)
         ratio = np.log(chance / chance[catalog.playable].mean())
         # A soft limit keeps the order among the very nearest.
         score: Column = SCORE_LIMIT * np.tanh(ratio / SCORE_LIMIT)
