@@ -109,20 +109,11 @@ def test_a_list_for_a_sound_stays_near_it():
     assert all(0 < abs(track - 100) <= 8 for track in listed(mix, 10))
 
 
-def between_skipped_and_played(system):
+@pytest.mark.parametrize("system", [System.DEFAULT, System.FMR_2])
+def test_focus_and_a_sound_together_keep_to_its_unskipped_side(system):
     listens = [listen(n, Outcome.SKIPPED) for n in (60, 70, 80)]
     listens += [listen(n) for n in (120, 130, 140)]
     both = Situation(focus=True, system=system, like=Reference("100", "Middle"))
-    return mix_of(catalog(line(201)), both, listens)
-
-
-def test_focus_by_levels_and_a_sound_together_keep_to_its_unskipped_side():
-    mix = between_skipped_and_played(System.FMR_2)
+    mix = mix_of(catalog(line(201)), both, listens)
     assert all(100 < track < 115 for track in listed(mix, 5))
     assert len(mix.choose(Moment(at=NOON), np.random.default_rng(0)).why) == 2
-
-
-def test_focus_by_degrees_and_a_sound_together_lean_to_its_unskipped_side():
-    tracks = np.array(listed(between_skipped_and_played(System.DEFAULT), 30))
-    assert 88 < tracks.min() < tracks.max() < 130
-    assert (tracks > 100).mean() > 0.6

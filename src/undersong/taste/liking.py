@@ -14,9 +14,9 @@ from undersong.learn.regression import Regression
 from undersong.taste.evidence import Floats, evidence
 from undersong.taste.window import WINDOW, latest
 
-# The parts' variances, which are judgements: the studies in `studies/focus` hardly tell nearby
-# values apart. At this width, half of the sound's part is common to the whole library.
-_SOUND, _KERNEL_WIDTH = 0.8, 1.5
+# The parts' variances. The sound's was chosen on the tuning seeds of `studies/focus/genres.py`,
+# and the others are judgements. At this width, a third of the sound's part is common to all tracks.
+_SOUND, _KERNEL_WIDTH = 1.2, 1.0
 _GENRE, _ARTIST, _ALBUM, _TRACK = 0.1, 0.2, 0.1, 0.2
 # Learning from a press reads this many numbers of every track.
 _FEATURES = 48

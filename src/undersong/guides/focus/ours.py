@@ -13,14 +13,17 @@ from undersong.guides.focus.variety import Variety
 from undersong.taste.evidence import EDGES
 from undersong.taste.liking import Liking
 
-# The chance that a track of each level suits. A mild feeling may still cost a press.
-_SUITS_WORK = np.array([0.02, 0.45, 1.0, 0.7, 0.02], np.float32)
+# The chance that a track of each level suits. A mild dislike is likely to cost a skip.
+_SUITS_WORK = np.array([0.02, 0.2, 1.0, 0.7, 0.02], np.float32)
 _SUITS_LEISURE = np.array([0.02, 0.02, 0.15, 0.5, 1.0], np.float32)
 # A track in rotation comes up again and again, and should suit this many times running.
-_PLAYS = 6
+_PLAYS = 8
 
-# What doubt about a track is multiplied by, so that a risky one waits for low concentration.
-_CAUTION = {Concentration.HIGH: 1.3, None: 1.0, Concentration.LOW: 0.6}
+# The variance of how one track is felt from one play to the next.
+_WHIM = 0.25
+# Doubt about a track ends with its first play, so it counts for about one of them: for more in
+# high concentration and less in low, which is when a risky track gets its turn.
+_DOUBTFUL_PLAYS = {Concentration.HIGH: 1.6, None: 1.2, Concentration.LOW: 0.5}
 
 # A track at its worst in one hazard loses about as much as by being skipped once. The sound's part
 # is enough to decide between tracks that are about equally safe.
@@ -52,7 +55,7 @@ class Mildness:
 
     def score(self, moment: Moment, leisure: float) -> Column:
         suits = (1 - leisure) * _SUITS_WORK + leisure * _SUITS_LEISURE
-        variance = self._liking.variance * _CAUTION[moment.concentration]
+        variance = _WHIM + _DOUBTFUL_PLAYS[moment.concentration] / _PLAYS * self._liking.variance
         score = _PLAYS * np.log(_expected(suits, self._liking.mean, variance))
         score += (1 - leisure) * (
             _FLOW * self._flow.score(moment) - _HAZARD * self._hazards.risk(self._liking)
