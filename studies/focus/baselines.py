@@ -5,7 +5,10 @@ import numpy as np
 from undersong.domain.catalog import Catalog, Column
 from undersong.domain.guide import SCORE_LIMIT, Moment
 from undersong.domain.history import History
+from undersong.learn.kernel import kernel_features
 from undersong.taste.reactions import Reaction, reactions
+
+_RIDGE = 2.0
 
 
 class FixedOrder:
@@ -30,6 +33,17 @@ class FixedOrder:
 
     def _merits(self) -> np.ndarray:
         return self._merit
+
+
+def told_merit(catalog: Catalog, strong: np.ndarray) -> np.ndarray:
+    """How mild each track would seem from its sound, if every other track had been rated.
+
+    This is kernel ridge regression on whether a feeling is strong, leaving one out.
+    """
+    features = kernel_features(catalog.embedding, width=1.5, count=len(catalog))
+    inverse = np.linalg.inv(features @ features.T + _RIDGE * np.eye(len(catalog)))
+    centred = strong - strong.mean()
+    return inverse @ centred / inverse.diagonal() - centred
 
 
 class Pampalk(FixedOrder):

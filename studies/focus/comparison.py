@@ -1,25 +1,26 @@
 """The paper's comparison of systems (its tables 10 and 11), with simulated listeners.
 
-    python -m studies.focus.comparison TABLES AUDIO MINUTES [--genre-tags] [--unexplained SHARE]
+    python -m studies.focus.comparison TABLES AUDIO [--genre-tags] [--unexplained SHARE]
 
-MINUTES is the table that `workers.py` reads. Each listener owns 200 clips, of MUSIFEAST-17 or of the 4Q set in turn, and hears 30 tracks under
-every system, starting with no history. `listeners.py` states their taste and their presses, and
-`workers.py` their work. Music has no effect on their concentration, which the systems know only
-through the real estimator, as it is on its first day.
+Besides what `liking.py` reads, it needs TABLES/tables/swell-minutes.csv.gz. Each listener owns 200
+clips, of MUSIFEAST-17 or of the 4Q set in turn, and hears 30 tracks under every system, from new.
+`listeners.py` states their taste and their presses, and `workers.py` their work. Music has no
+effect on their concentration, which the systems know only through the real estimator, as it is on
+its first day.
 
-The oracle knows the shared and patterned parts of taste exactly, and the listener's five levels'
-edges. Settings were chosen with `--tuning`, which has other seeds, and the proportions of the
-other half of the real listeners.
+Two systems show the ceiling. "Told" is given the true level of the 199 other tracks, and judges
+each track by our embedding. The oracle knows the shared and patterned parts of taste exactly.
+Settings were chosen with `--tuning`, which has other seeds, and the proportions of the other half
+of the real listeners.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from scipy.stats import bootstrap, spearmanr
 
-from studies.focus.baselines import FixedOrder, Pampalk
+from studies.focus.baselines import FixedOrder, Pampalk, told_merit
 from studies.focus.days import Day
 from studies.focus.liking import Shares, level_shares, ratings, shares
 from studies.focus.listeners import Listener
@@ -32,9 +33,11 @@ from undersong.domain.listen import Outcome
 from undersong.domain.situation import System
 from undersong.guides.focus import focus_guide
 from undersong.guides.focus.guide import FocusGuide
+from undersong.guides.focus.levels import Level
 from undersong.mix import events as e
 
 LIBRARY, HEARD, COUNTED = 200, 30, slice(10, None)
+STRONG = Level.DISLIKE_VERY_MUCH, Level.LIKE_VERY_MUCH
 
 SYSTEMS: dict[str, Callable[[Listener, np.ndarray], Guide]] = {
     "shuffle": lambda _, order: FocusGuide(FixedOrder(order)),
@@ -43,6 +46,11 @@ SYSTEMS: dict[str, Callable[[Listener, np.ndarray], Guide]] = {
     "FMR-2": lambda *_: focus_guide(System.FMR_2),
     "FMR-3": lambda *_: focus_guide(System.FMR_3),
     "default": lambda *_: focus_guide(System.DEFAULT),
+    "told": lambda listener, _: FocusGuide(
+        FixedOrder(
+            told_merit(catalog_of(listener.library, tags=()), np.isin(listener.level, STRONG))
+        )
+    ),
     "oracle": lambda listener, _: FocusGuide(FixedOrder(-listener.strong_chance)),
 }
 _FEEDBACK = {Outcome.SKIPPED: -1, Outcome.FINISHED: 0, Outcome.KEPT: 1}
@@ -66,7 +74,7 @@ class Played:
 
     @property
     def strong(self) -> np.ndarray:
-        return np.isin(self.levels[:, COUNTED], (0, 4)).sum(axis=1)
+        return np.isin(self.levels[:, COUNTED], STRONG).sum(axis=1)
 
     @property
     def presses(self) -> np.ndarray:
@@ -131,7 +139,7 @@ def report(played: dict[str, Played]) -> None:
         cells = name, levels, interval(x.strong), interval(x.presses), f"{skips:.2f}", repeats
         print("|", " | ".join(map(str, cells)), "|")
     print()
-    for name in ("FMR-2", "default", "oracle"):
+    for name in ("FMR-2", "default", "told", "oracle"):
         for measure, other in ("strong", "shuffle"), ("strong", "FMR-2"), ("presses", "FMR-3"):
             if name != other:
                 ratio = interval(*(getattr(played[x], measure) for x in (name, other)))
@@ -143,7 +151,6 @@ def report(played: dict[str, Played]) -> None:
 
 def main() -> None:
     parser = command_line("Compare the focus systems with simulated listeners.")
-    parser.add_argument("minutes", type=Path, metavar="MINUTES")
     parser.add_argument("--listeners", type=int, default=200)
     parser.add_argument("--tuning", action="store_true", help="use the listeners kept for tuning")
     parser.add_argument("--genre-tags", action="store_true", help="besides the artists' names")
@@ -156,9 +163,8 @@ def main() -> None:
     if options.unexplained is not None:
         taste = Shares(taste.shared, 1 - taste.shared - options.unexplained)
     sets = [clips(collection, name) for name in ("musifeast", "quadrants")]
-    everybody = subjects(
-        sets, rated, participants(options.minutes), taste, options.listeners, tuning=options.tuning
-    )
+    people = participants(options.tables / "tables" / "swell-minutes.csv.gz")
+    everybody = subjects(sets, rated, people, taste, options.listeners, tuning=options.tuning)
     tags = ("artist", "genre") if options.genre_tags else ("artist",)
     report({system: play(system, everybody, tags) for system in SYSTEMS})
 

@@ -3,8 +3,8 @@
     python -m studies.focus.liking TABLES AUDIO
 
 The ratings are those of Gómez-Cañón, Cano, Herrera and Gómez 2020: 126 listeners by 22 clips
-(juansgomez87/agreement-emotion on GitHub), whose files go in AUDIO/liking. Shares are of the
-variance within one listener.
+(juansgomez87/agreement-emotion on GitHub), in TABLES/audio/liking.csv (path, listener, preference)
+and AUDIO/liking. Shares are of the variance within one listener.
 """
 
 import csv
@@ -33,7 +33,7 @@ class Shares:
 def ratings(tables: Path) -> tuple[np.ndarray, list[str]]:
     """(listeners, clips) from 1 to 5, and the clips' paths."""
     by_clip: dict[str, dict[str, int]] = {}
-    with (tables / "liking.csv").open(encoding="utf-8") as file:
+    with (tables / "audio" / "liking.csv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file):
             by_clip.setdefault(row["path"], {})[row["listener"]] = int(row["preference"])
     rated = [[given[name] for name in sorted(given)] for given in by_clip.values()]
