@@ -1,6 +1,7 @@
 """Danceability by detrended fluctuation analysis (Streich and Herrera 2005)."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from undersong.audio.blocks import Signal
 
@@ -28,7 +29,7 @@ def danceability(deviations: Signal) -> float:
     return float(1 / max(exponent, 0.1))
 
 
-def _fluctuations(walk: np.ndarray) -> np.ndarray:
+def _fluctuations(walk: NDArray[np.float64]) -> NDArray[np.float64]:
     """For each of `_WINDOWS`, the RMS distance of `walk` from its best straight line in one."""
     sums = np.zeros((3, len(walk) + 1))
     np.cumsum([walk, walk * np.arange(len(walk)), walk * walk], axis=1, out=sums[:, 1:])

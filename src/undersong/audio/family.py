@@ -85,5 +85,5 @@ def floats(**shapes: tuple[int, ...]) -> np.dtype[np.void]:
 
 
 def _only_record(data: bytes, layout: np.dtype[np.void]) -> np.void:
-    record: np.void = np.frombuffer(data, layout).reshape(())[()]
+    record: np.void = np.frombuffer(data, layout).reshape(1)[0]
     return record

@@ -4,6 +4,7 @@ from functools import cache
 
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
 from undersong.audio.blocks import Signal
 
@@ -26,34 +27,44 @@ def peak_pitches(magnitudes: Signal, bin_hz: float) -> Signal:
     A peak counts by how far it stands out of its surroundings, so drums and noise add little.
     """
     pitches = np.zeros((len(magnitudes), N_STEPS), np.float32)
-    steps, first = _steps_of_bins(bin_hz)
-    _gather_peaks(magnitudes, steps, first, np.empty(len(steps), np.uint32), pitches)
+    steps = _steps_of_bins(bin_hz)
+    heights = np.empty(len(steps) - 1 - _SKIRT, np.float32)
+    _gather_peaks(magnitudes, steps, heights, np.empty(len(heights), np.uint32), pitches)
     return pitches
 
 
 @cache
-def _steps_of_bins(bin_hz: float) -> tuple[Signal, int]:
-    """The step of each bin up to the last that is in range, and the first bin that is."""
+def _steps_of_bins(bin_hz: float) -> Signal:
+    """The step of each bin, up to the last that is in range. The lowest few are negative."""
     hz = np.arange(1, 2**N_OCTAVES * LOWEST_HZ / bin_hz) * bin_hz
     steps = np.append(-np.inf, STEPS_PER_OCTAVE * np.log2(hz / LOWEST_HZ)).astype(np.float32)
-    return steps[steps < N_STEPS - 1], int((steps < 0).sum()) + 1
+    return steps[steps < N_STEPS - 1]
 
 
 @numba.njit(cache=True, fastmath=True, error_model="numpy")
 def _gather_peaks(
-    magnitudes: Signal, steps: Signal, first: int, found: np.ndarray, pitches: Signal
+    magnitudes: Signal, steps: Signal, heights: Signal, found: NDArray[np.uint32], pitches: Signal
 ) -> None:
+    """`heights` and `found` are scratch space, whose index is a bin less `_SKIRT`.
+
+    The peaks are measured, listed and placed in three loops, since one would mispredict at each.
+    """
     for frame in range(len(magnitudes)):
         m, count = magnitudes[frame], 0
-        # Listing the peaks first, without a branch, spares a misprediction at each.
-        for k in range(first, len(steps) - 1):
-            found[count] = k
-            count += (m[k] > m[k - 1]) & (m[k] >= m[k + 1]) & (m[k] > m[k - _SKIRT] + m[k + _SKIRT])
-        for i in range(count):
-            k = found[i]
+        for i in range(len(heights)):
+            k = i + _SKIRT
+            summit = (m[k] > m[i + (_SKIRT - 1)]) & (m[k] >= m[k + 1])
+            heights[i] = m[k] - m[i] - m[k + _SKIRT] if summit else 0
+        for i in range(len(heights)):
+            found[np.uint64(count)] = i
+            count += heights[i] > 0
+        for j in range(count):
+            k, height = found[j] + _SKIRT, heights[found[j]]
+            if steps[k - 1] < 0:
+                continue
             # This ratio is exact for a steady tone under a Hann window.
             offset = 2 * (m[k + 1] - m[k - 1]) / (m[k - 1] + 2 * m[k] + m[k + 1])
             step = steps[k] + offset * (steps[k + 1] - steps[k - 1]) / 2
-            height, below = m[k] - m[k - _SKIRT] - m[k + _SKIRT], int(step)
+            below = int(step)
             pitches[frame, below] += height * (below + 1 - step)
             pitches[frame, below + 1] += height * (step - below)
