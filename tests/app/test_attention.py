@@ -10,11 +10,13 @@ from tests.build import NOON
 from tests.waiting import until
 from undersong import Library, Session, Situation
 from undersong.app import sensing
+from undersong.app.sensing.folder import Folder
 from undersong.domain.concentration import Aspect, Kind, Operation
 from undersong.domain.listen import Concentration, Outcome
 from undersong.domain.situation import System
 from undersong.mix import events as e
 from undersong.sense.source import Report
+from undersong.store import sensing as store
 
 SEEN = Aspect.INPUT | Aspect.WINDOWS | Aspect.PRESENCE
 TYPING = [Operation(Kind.LETTER, age_s=age / 4) for age in range(19, -1, -1)]
@@ -78,11 +80,39 @@ def test_music_in_an_empty_room_teaches_nothing(library):
     with closing(Desk(library)) as desk:
         desk.play(60, TYPING)
         desk.finish()
-        desk.play(600, [])
-        desk.finish()
-        desk.play(60, [])
-        desk.finish()
-    assert [library.listens()[n].unattended for n in (0, 2)] == [False, True]
+        for _ in range(6):
+            desk.play(45, [])
+            desk.finish()
+    assert [listen.unattended for listen in library.listens()] == [False] + [True] * 6
+    assert len(sensing.timeline(library.home, "default")) == 1
+
+
+def test_changes_of_concentration_and_questions_never_plan_a_track_twice(library):
+    flitting = [Operation(Kind.SWITCH, name, age_s) for age_s, name in enumerate("abc")][::-1]
+    levels = set()
+    with closing(Desk(library)) as desk:
+        for operations in [TYPING, [*flitting, Operation(Kind.CLICK)]] * 4:
+            desk.play(120, operations)
+            levels.add(desk.session.state.concentration)
+            assert len(desk.session.state.coming) == 1
+            desk.finish()
+            assert len(desk.session.state.coming) == 1
+    assert levels == set(Concentration)
+
+
+def test_second_thoughts_about_a_correction_leave_one_label_or_none(library):
+    def labels_after(*levels):
+        with closing(Desk(library)) as desk:
+            desk.play(60, TYPING)
+            for level in levels:
+                desk.session.send(e.ConcentrationSet(level))
+            desk.play(5, TYPING)
+            assert desk.session.state.concentration is Concentration.HIGH
+        with closing(store.open_at(Folder(library.home).database)) as file, file.read() as db:
+            return [example.level for example in store.examples(db, "default")]
+
+    assert labels_after(Concentration.LOW, None) == []
+    assert labels_after(Concentration.LOW, Concentration.HIGH) == [4]
 
 
 @pytest.mark.parametrize("who", [{"profile": "guest"}, {"system": System.FMR_3}])

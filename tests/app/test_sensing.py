@@ -162,7 +162,7 @@ def test_a_correction_holds_for_a_while_and_is_learnt(room):
     room.work(60, typing())
     room.sensing.correct(LOW)
     assert room.sensing.reading().concentration is LOW
-    room.work(305, typing(keys=40))
+    room.work(605, typing(keys=40))
     assert room.sensing.reading().confidence < 1
     assert [(example.level, example.exact) for example in room.examples()] == [(2, False)]
     assert room.stored() == []

@@ -201,7 +201,8 @@ def test_sensing_is_switched_with_or_without_a_player_and_erased(run, scanned_ho
     assert "never stores what you type" in run("focus", "sensing", "on").stderr
     serve("play", "--port", 0)
     assert "Sensing is on" in run("status").stdout
-    assert "Sensing is on" not in run("status", "--profile", "guest").stdout
+    guest = objects(run("status", "--profile", "guest", "--json"))[0]["sensing"]
+    assert (guest["on"], guest["elsewhere"], guest["sources"]) == (False, True, [])
     assert run("focus", "sensing", "erase").returncode == 0
     assert not objects(run("status", "--json"))[0]["sensing"]["on"]
     assert not (scanned_home / "sensing").exists()

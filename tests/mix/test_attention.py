@@ -3,6 +3,7 @@ from datetime import timedelta
 from tests.mix.player import Player
 from undersong.domain.guide import AskRating, OfferBreak, PlayWhole
 from undersong.domain.listen import Concentration, Outcome
+from undersong.domain.situation import Situation, System
 from undersong.mix import events as e
 
 HIGH, LOW = Concentration.HIGH, Concentration.LOW
@@ -93,3 +94,11 @@ def test_the_timer_is_remembered_and_reaches_the_guides():
     player = Player().send(e.TimerSet(25))
     assert e.Remember("timer_minutes", 25) in player.effects
     assert player.state.moment(player.at).work.timer_s == 1500
+
+
+def test_favourites_are_no_work_whatever_was_said_before():
+    player = Player().send(e.ConcentrationSet(HIGH)).finish()
+    player.send(e.Redirected(Situation(focus=True, system=System.FMR_3))).finish()
+    assert player.hear(5).press(e.Skipped).listens[-1].concentration is None
+    assert e.Correct(LOW) not in player.send(e.ConcentrationSet(LOW)).effects
+    assert player.send(e.Redirected(Situation(focus=True))).state.work.worked_s == 0

@@ -1,7 +1,7 @@
 """Between one profile's session and sensing, which informs only the person at this computer."""
 
 from undersong.app.sensing import Sensing
-from undersong.domain.situation import System
+from undersong.domain.concentration import Reading
 from undersong.mix import events as e
 from undersong.mix.state import State
 
@@ -11,19 +11,17 @@ class Attention:
         self._sensing, self._profile = sensing, profile
         self._stretch: str | None = None
 
-    def sense(self, state: State) -> list[e.Event]:
+    def sense(self, state: State) -> e.Sensed:
         """What the session should hear of before its next event."""
-        if not self._on:
-            sensed = e.Sensed(None)
-        else:
-            reading = self._sensing.reading()
-            sensed = e.Sensed(reading.concentration if _at_work(state) else None, reading.away)
-        return [sensed] if (sensed.level, sensed.away) != (state.concentration, state.away) else []
+        reading = self._sensing.reading() if self._on else Reading()
+        return e.Sensed(
+            reading.concentration if state.at_work else None, reading.away, reading.idle_s
+        )
 
     def follow(self, state: State) -> list[e.Event]:
         """Keep one stretch of sensing to each track that sounds at work."""
         wanted = (
-            state.now.id if self._on and state.now and state.sounding and _at_work(state) else None
+            state.now.id if self._on and state.now and state.sounding and state.at_work else None
         )
         events: list[e.Event] = []
         if wanted != self._stretch:
@@ -47,8 +45,3 @@ class Attention:
     @property
     def _on(self) -> bool:
         return self._sensing.status.profile == self._profile
-
-
-def _at_work(state: State) -> bool:
-    situation = state.situation
-    return situation.focus and situation.system is not System.FMR_3 and state.work.break_s is None

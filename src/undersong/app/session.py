@@ -158,7 +158,7 @@ class Session:
     def _apply(self, event: e.Event) -> None:
         # `state` changes once, so that no reader sees the gap between a skip and its refill.
         state, attention = self.state, self._attention
-        events = deque([*(attention.sense(state) if attention else ()), event])
+        events = deque([attention.sense(state), event] if attention else [event])
         while events:
             at = self._clock()
             state, effects = advance(state, events.popleft(), at)
@@ -178,7 +178,8 @@ class Session:
                     case e.PassOver(track):
                         self._unplayable.add(track)
                         self._failed_at = at
-                    case e.Refill() if entry := self._choose(state, at):
+                    # A waiting event asks again if need be, and two answers could be one track.
+                    case e.Refill() if not events and (entry := self._choose(state, at)):
                         events.append(e.Filled(entry))
             if attention:
                 events += attention.follow(state)

@@ -1,7 +1,7 @@
 """What is sensed of a person's work, and what is concluded from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Flag, StrEnum
 from typing import NamedTuple
@@ -10,6 +10,20 @@ from undersong.domain.listen import Concentration
 
 LEVELS = range(1, 6)
 """The paper's five-point scale, from low concentration to high."""
+
+CORRECTION_HOLDS_S = 600.0
+"""Long enough for a correction to be felt, and short enough that a forgotten one does no harm."""
+
+# A shorter lull is an ordinary pause for thought.
+_SHORTEST_LEAVE_S = 30.0
+
+
+def perhaps_left(idle_s: float, heard_s: float) -> bool:
+    """Whether a track that is ending may have played mostly to an empty room.
+
+    It takes minutes to be sure of an absence, by when several tracks would have been learnt from.
+    """
+    return idle_s >= max(heard_s / 2, _SHORTEST_LEAVE_S)
 
 
 def concentration_of(level: int) -> Concentration:
@@ -97,6 +111,8 @@ class Reading:
     confidence: float = 0.0
     """From 0, a toss of a coin, to 1."""
     away: bool = False
+    idle_s: float = field(default=0.0, compare=False)
+    """Since the last input."""
 
 
 @dataclass(frozen=True, slots=True)

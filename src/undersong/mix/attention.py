@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from undersong.domain.concentration import CORRECTION_HOLDS_S
 from undersong.domain.guide import AskRating, OfferBreak, PlayWhole, Request, Work
 from undersong.domain.listen import Concentration, Outcome
 from undersong.mix import events as e
@@ -10,8 +11,6 @@ from undersong.mix.state import Question, State
 
 Step = tuple[State, list[e.Effect]]
 
-# Long enough for a correction to be felt, and short enough that a forgotten one does no harm.
-_STATEMENT_HOLDS_S = 600.0
 # So long without music, or without anybody to hear it, has been a break.
 _A_BREAK = timedelta(minutes=5)
 _LONGEST_BREAK_S = 900.0
@@ -20,10 +19,10 @@ _LONGEST_BREAK_S = 900.0
 def attend(state: State, event: e.Attention, at: datetime) -> Step:
     match event:
         case e.ConcentrationSet(level):
-            stated = replace(state, stated_s=_STATEMENT_HOLDS_S if level else None)
-            return _concentrate(stated, level), [e.Correct(level)] if level else []
-        case e.Sensed(level, away):
-            state = replace(state, away=away)
+            stated = replace(state, stated_s=CORRECTION_HOLDS_S if level else None)
+            return _concentrate(stated, level), [e.Correct(level)] if state.at_work else []
+        case e.Sensed(level, away, idle_s):
+            state = replace(state, away=away, idle_s=idle_s)
             if state.stated_s is None or (level and not state.stated_s):
                 state = _concentrate(replace(state, stated_s=None), level)
             return state, []
@@ -50,7 +49,7 @@ def pass_time(state: State, seconds: float, at: datetime) -> State:
         state, work = replace(state, offer=None), Work()
     if work.break_s is not None:
         work = Work(break_s=work.break_s + seconds) if work.break_s < _LONGEST_BREAK_S else Work()
-    elif not state.away:
+    elif state.at_work and not state.away:
         low_s = {Concentration.LOW: work.low_s + seconds, Concentration.HIGH: 0.0, None: work.low_s}
         work = replace(work, worked_s=work.worked_s + seconds, low_s=low_s[state.concentration])
     return replace(
@@ -63,9 +62,9 @@ def pass_time(state: State, seconds: float, at: datetime) -> State:
 
 
 def ask(state: State, *, preference: bool) -> State:
-    """Ask about the track that has just ended, unless nobody heard it."""
+    """Ask about the track that has just ended, unless nobody is there."""
     last = state.past[-1]
-    if last.ending is None or last.ending.unattended:
+    if last.ending is None or state.away:
         return state
     return replace(state, question=Question(last.ending, last.entry.track.name, preference))
 

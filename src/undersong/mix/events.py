@@ -53,6 +53,8 @@ class Sensed:
 
     level: Concentration | None
     away: bool = False
+    idle_s: float = 0.0
+    """For how long there has been no input."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,9 +195,9 @@ class Teach:
 
 @dataclass(frozen=True, slots=True)
 class Correct:
-    """Tell sensing how well the listener is concentrating now."""
+    """Tell sensing how well the listener is concentrating now, or with None that they retract."""
 
-    level: Concentration
+    level: Concentration | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from datetime import datetime
 
+from undersong.domain.concentration import perhaps_left
+from undersong.domain.guide import Work
 from undersong.domain.listen import Chooser, Listen, Outcome
 from undersong.mix import events as e
 from undersong.mix.attention import Step, ask, attend, pass_time
@@ -98,6 +100,8 @@ def _replan(state: State, event: e.Replan, at: datetime) -> Step:
             return replace(state, coming=coming), []
         case e.Redirected(situation):
             fresh = replace(_start(state, ()), situation=situation, paused=False, offer=None)
+            if fresh.at_work != state.at_work:
+                fresh = replace(fresh, work=Work())
             return fresh, _record(state, Outcome.INTERRUPTED, at)
         case e.Closed():
             return _start(state, ()), _record(state, Outcome.INTERRUPTED, at)
@@ -114,6 +118,7 @@ def _listen(state: State, outcome: Outcome, at: datetime) -> Listen | None:
         return None
     end_s, _ = now.ending(whole=state.whole)
     pressed = outcome in (Outcome.KEPT, Outcome.SKIPPED)
+    unheard = state.away_s > state.heard_s / 2 or perhaps_left(state.idle_s, state.heard_s)
     return Listen(
         track=now.track_id,
         artist=now.track.artist,
@@ -125,11 +130,11 @@ def _listen(state: State, outcome: Outcome, at: datetime) -> Listen | None:
         left_s=0.0 if outcome is Outcome.FINISHED else max(end_s - state.position_s, 0.0),
         abridged=now.abridged(whole=state.whole),
         kept=now.kept,
-        unattended=not pressed and state.away_s > state.heard_s / 2,
+        unattended=not pressed and unheard,
         chosen_by=now.chosen_by,
         situation=state.situation,
-        # A press in a break broke into no work, however busy the hands were.
-        concentration=state.concentration if state.work.break_s is None else None,
+        # A press at leisure broke into no work, however busy the hands were.
+        concentration=state.concentration if state.at_work else None,
     )
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from undersong.domain.guide import Moment, Work
 from undersong.domain.listen import Chooser, Concentration, Listen
-from undersong.domain.situation import Situation
+from undersong.domain.situation import Situation, System
 from undersong.mix.entry import Entry
 
 
@@ -41,6 +41,7 @@ class State:
     stated_s: float | None = None
     """If `concentration` is the listener's own word, for how much longer it outranks sensing."""
     away: bool = False
+    idle_s: float = 0.0
     work: Work = Work()  # noqa: RUF009  # frozen, so safe to share
     timer_minutes: int | None = None
     last_heard_at: datetime | None = None
@@ -69,6 +70,12 @@ class State:
         return self.advised_whole if self.pinned_whole is None else self.pinned_whole
 
     @property
+    def at_work(self) -> bool:
+        """Only then does concentration mean anything."""
+        resting = self.situation.system is System.FMR_3 or self.work.break_s is not None
+        return self.situation.focus and not resting
+
+    @property
     def planned(self) -> tuple[Entry, ...]:
         return (self.now, *self.coming) if self.now else self.coming
 
@@ -79,7 +86,7 @@ class State:
             at=at,
             recent=tuple(entry.track_id for entry in before),
             skipped=frozenset(past.entry.track_id for past in self.past if past.skipped),
-            concentration=self.concentration,
+            concentration=self.concentration if self.at_work else None,
             work=replace(self.work, timer_s=self.timer_minutes and self.timer_minutes * 60.0),
         )
 

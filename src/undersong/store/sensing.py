@@ -78,6 +78,15 @@ def answer(db: Connection, profile: str, stretch: str, level: int) -> None:
     )
 
 
+def retract(db: Connection, profile: str, *, since: datetime) -> None:
+    """Drop the corrections made since then."""
+    db.execute("PRAGMA secure_delete = ON")
+    db.execute(
+        "DELETE FROM stretches WHERE profile = ? AND id ISNULL AND julianday(at) >= julianday(?)",
+        (profile, since.isoformat(timespec="seconds")),
+    )
+
+
 def examples(db: Connection, profile: str) -> list[Example]:
     """Answers and corrections, oldest first."""
     rows = db.execute(

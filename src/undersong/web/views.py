@@ -40,7 +40,8 @@ def state_view(station: Station, profile: str) -> dict[str, Any]:
     with _viewing:
         revision, state = next(_revisions), session.state
     progress, question, sensing = station.upkeep.progress, state.question, station.sensing.status
-    if sensing.profile != profile:
+    elsewhere = sensing.profile not in (None, profile)
+    if elsewhere:
         sensing = Status()
     return {
         "revision": revision,
@@ -56,6 +57,7 @@ def state_view(station: Station, profile: str) -> dict[str, Any]:
         "whole_pinned": state.pinned_whole is not None,
         "concentration": state.concentration,
         "concentration_stated": state.stated_s is not None,
+        "at_work": state.at_work,
         "away": state.away,
         "question": question
         and {
@@ -70,6 +72,7 @@ def state_view(station: Station, profile: str) -> dict[str, Any]:
         },
         "sensing": {
             "on": sensing.profile is not None,
+            "elsewhere": elsewhere,
             "proxy_port": sensing.proxy_port,
             "sources": [asdict(source) for source in sensing.sources],
         },

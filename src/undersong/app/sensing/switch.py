@@ -109,8 +109,8 @@ class Sensing:
         if watch := self._on:
             watch.answer(stretch, level)
 
-    def correct(self, concentration: Concentration) -> None:
-        """Label the present. Readings say the same for the next five minutes."""
+    def correct(self, concentration: Concentration | None) -> None:
+        """Label the present, and read so for ten minutes. None withdraws a correction."""
         if watch := self._on:
             watch.correct(concentration)
 

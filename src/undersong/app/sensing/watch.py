@@ -3,22 +3,31 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
+from sqlite3 import Connection
 
 from undersong.app.sensing.folder import Folder
 from undersong.app.sensing.memory import Memory
 from undersong.app.sensing.notices import Notices
 from undersong.app.sensing.sources import follow
-from undersong.domain.concentration import Aspect, Reading, SourceStatus, Status, Stretch
+from undersong.domain.concentration import (
+    CORRECTION_HOLDS_S,
+    Aspect,
+    Reading,
+    SourceStatus,
+    Status,
+    Stretch,
+)
 from undersong.domain.listen import Concentration
 from undersong.guides.focus.concentration_desk import Desk
 from undersong.sense.source import Report, Source
 from undersong.store import sensing as store
 
-# The listener knows best, for about the length of a track.
-_CORRECTION_HOLDS = timedelta(minutes=5)
-_CORRECTED_LEVEL = {Concentration.HIGH: 4, Concentration.LOW: 2}
+# A correction that is changed or withdrawn so soon was a slip, or a step on the way to another.
+_SECOND_THOUGHTS = timedelta(seconds=30)
+_CORRECTED_LEVEL: dict[Concentration | None, int] = {Concentration.HIGH: 4, Concentration.LOW: 2}
 _CLOSE_S = 3.0
 
 
@@ -78,11 +87,13 @@ class Watch:
     def reading(self) -> Reading:
         with self._present() as now:
             if self._desk.away:
-                return Reading(away=True)
-            if corrected := self._corrected(now):
-                return corrected
-            counts = self._desk.recent()
-            return self._memory.estimator.read(counts) if counts else Reading()
+                reading = Reading(away=True)
+            elif corrected := self._corrected(now):
+                reading = corrected
+            else:
+                counts = self._desk.recent()
+                reading = self._memory.estimator.read(counts) if counts else Reading()
+            return replace(reading, idle_s=self._desk.lull_s)
 
     def end(self) -> Stretch | None:
         with self._present() as now:
@@ -109,15 +120,20 @@ class Watch:
         change = partial(store.answer, profile=self._profile, stretch=stretch, level=level)
         self._memory.write(change, teaches=True)
 
-    def correct(self, concentration: Concentration) -> None:
-        level = _CORRECTED_LEVEL[concentration]
+    def correct(self, concentration: Concentration | None) -> None:
+        level = _CORRECTED_LEVEL.get(concentration)
         with self._present() as now:
-            self._correction = now, Reading(concentration, level, confidence=1.0)
-            if counts := self._desk.recent():
-                self._memory.write(
-                    lambda db: store.add(db, self._profile, None, now, counts, answer=level),
-                    teaches=True,
-                )
+            counts = self._desk.recent()
+            self._correction = (
+                (now, Reading(concentration, level, confidence=1.0)) if level else None
+            )
+
+        def change(db: Connection) -> None:
+            store.retract(db, self._profile, since=now - _SECOND_THOUGHTS)
+            if level and counts:
+                store.add(db, self._profile, None, now, counts, answer=level)
+
+        self._memory.write(change, teaches=True)
 
     @contextmanager
     def _present(self) -> Iterator[datetime]:
@@ -128,7 +144,10 @@ class Watch:
             yield now
 
     def _corrected(self, now: datetime) -> Reading | None:
-        if self._correction and timedelta(0) <= now - self._correction[0] < _CORRECTION_HOLDS:
+        if (
+            self._correction
+            and 0 <= (now - self._correction[0]).total_seconds() < CORRECTION_HOLDS_S
+        ):
             return self._correction[1]
         return None
 

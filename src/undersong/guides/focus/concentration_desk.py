@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from operator import itemgetter
 
-from undersong.domain.concentration import Aspect, Counts, Kind, Operation
+from undersong.domain.concentration import Aspect, Counts, Kind, Operation, perhaps_left
 from undersong.guides.focus.concentration_counts import Step, count
 
 Span = tuple[float, float]
@@ -87,11 +87,11 @@ class Desk:
 
     @property
     def away(self) -> bool:
-        return self._lull_s >= _AWAY_S
+        return self.lull_s >= _AWAY_S
 
     @property
     def silent(self) -> bool:
-        return self._lull_s >= _SILENT_S
+        return self.lull_s >= _SILENT_S
 
     def recent(self) -> Counts | None:
         """The last two minutes, or None if they say too little."""
@@ -113,7 +113,7 @@ class Desk:
         watched = self._watched(self._sounded)
         total = _length(watched)
         unattended = _length(self._attended(watched)) < total / 2 if total else self.away
-        return self._count(watched), unattended
+        return self._count(watched), unattended or perhaps_left(self.lull_s, total)
 
     def _forget(self) -> None:
         self._since = self._unknown_before = self._now
@@ -134,7 +134,7 @@ class Desk:
         return bool(self._aspects & (Aspect.INPUT | Aspect.PRESENCE))
 
     @property
-    def _lull_s(self) -> float:
+    def lull_s(self) -> float:
         last = self._inputs[-1] if self._inputs else self._unknown_before
         return self._now - last if self._sees_input else 0.0
 
@@ -159,7 +159,7 @@ class Desk:
         seconds = _length(spans)
         if seconds < _LEAST_S or not self._aspects & ~Aspect.PRESENCE:
             return None
-        if self._sees_input and self._lull_s >= self._now - self._since:
+        if self._sees_input and self.lull_s >= self._now - self._since:
             return None  # A computer can wake with nobody at it.
         idle = [
             (start + LULL_S * n, Kind.IDLE, "")

@@ -97,7 +97,7 @@ export class Player {
 
   /** @param {Concentration} level */
   setConcentration(level) {
-    if (this.connection.live?.situation.focus) this.#press("concentration", { level });
+    if (this.connection.live?.at_work) this.#press("concentration", { level });
   }
 
   cycleConcentration() {

@@ -21,7 +21,7 @@ const LENGTH_TOLERANCE_S = 1.5;
 const FADE_MARGIN_S = 0.04;
 
 export class Deck {
-  /** Seconds really played, whatever was sought over. */
+  /** Seconds really played aloud, whatever was sought over. */
   heard_s = 0;
   /** Whether any of them were played here. */
   sounded = false;
@@ -158,7 +158,7 @@ export class Deck {
     if (!this.#steady || played_s < 0.001) return;
     this.position_s += played_s;
     if (!this.#playing && !this.sounded) return;
-    this.heard_s += played_s;
+    if (!this.#mixer.muted) this.heard_s += played_s;
     this.sounded = true;
     if (this.#playing) this.#notify(this.position_s >= this.entry.end_s ? "ended" : "advanced");
   }

@@ -10,6 +10,8 @@ const WAKE_MS = 4000;
 const DOZE_MS = 3000;
 
 export class Mixer {
+  muted = false;
+
   #context = new AudioContext({ latencyHint: "playback" });
   #volume = new GainNode(this.#context);
   /** @type {Set<Channel>} */
@@ -25,6 +27,7 @@ export class Mixer {
 
   /** @param {number} amplitude */
   setVolume(amplitude) {
+    this.muted = amplitude === 0;
     this.ramp(this.#volume.gain, amplitude, this.#context.state === "running" ? SHORT_FADE_S : 0);
   }
 

@@ -58,7 +58,8 @@
  * @property {boolean} away
  * @property {{entry: string, name: string, preference: boolean} | null} question
  * @property {{on: boolean, offer: string | null, timer_minutes: number | null}} break
- * @property {{on: boolean, proxy_port: number | null, sources: Source[]}} sensing
+ * @property {boolean} at_work
+ * @property {{on: boolean, elsewhere: boolean, proxy_port: number | null, sources: Source[]}} sensing
  * @property {string | null} output The one client that may make sound.
  * @property {{playable: number, scan: Scan | null, notices: string[]}} library
  */

@@ -36,7 +36,6 @@ export function breaksView(player) {
     // There is room for one prompt, and a question lapses sooner.
     showOffer(live && !state.question ? offer : null);
     find("resting", HTMLElement).hidden = !on;
-    find("concentration", HTMLElement).hidden = on;
 
     opener.hidden = !hasBreaks(state);
     setText(opener, timer_minutes ? `Breaks · ${timer_minutes} min` : "Breaks");

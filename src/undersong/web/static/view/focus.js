@@ -7,9 +7,8 @@ import { bindRadios, find, onPress, setText } from "./dom.js";
 /** @import { View } from "./dom.js" */
 
 /** @param {State} state */
-function describeConcentration({ sensing, situation, concentration, concentration_stated, away }) {
+function describeConcentration({ sensing, concentration, concentration_stated, away }) {
   if (!sensing.on) return "High keeps it steady. Low tries a change.";
-  if (situation.system === "fmr-3") return "It is not judged while favourites play.";
   if (concentration_stated) return "As you said. Sensing takes over again later.";
   if (away) return "You seem to be away.";
   if (concentration) return `Sensed as ${concentration}. Correct it if that is wrong.`;
@@ -23,7 +22,7 @@ function describeWhole({ whole, whole_pinned, situation: { system }, break: rest
   if (system === "calibration") return "Automatic: abridged while you rate.";
   if (!whole) return "Automatic: abridged while it learns.";
   if (system === "fmr-3") return "Automatic: favourites play whole.";
-  return rest.on ? "Automatic: whole during a break." : "Automatic: it knows your taste by now.";
+  return rest.on ? "Automatic: whole during a break." : "Automatic: whole until you skip more.";
 }
 
 /**
@@ -45,6 +44,7 @@ export function focusView(player) {
     panel.hidden = !state.situation.focus;
     panel.disabled = !player.connection.live;
 
+    find("concentration", HTMLElement).hidden = !state.at_work;
     showStated((state.concentration_stated && state.concentration) || "");
     setText(find("unstated", HTMLElement), state.sensing.on ? "Sensed" : "Unknown");
     setText(find("concentration-hint", HTMLElement), describeConcentration(state));

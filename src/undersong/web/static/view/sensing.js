@@ -45,7 +45,10 @@ export function sensingView({ connection }) {
   }
 
   bindDialog("sensing").addEventListener("close", () => setText(news, ""));
-  const toggle = onPress("sensing-toggle", () => turn(connection.live?.sensing.on ? "off" : "on"));
+  const toggle = onPress("sensing-toggle", () => {
+    const { on, elsewhere } = connection.live?.sensing ?? {};
+    turn(on || elsewhere ? "off" : "on");
+  });
   onPress("sensing-erase", () => turn("erase"));
   proxy.addEventListener("change", () => connection.live?.sensing.on && turn("on"));
 
@@ -59,10 +62,10 @@ export function sensingView({ connection }) {
     setText(find("proxy-address", HTMLElement), `127.0.0.1:${port}`);
   });
 
-  return ({ sensing: { on, sources, proxy_port } }) => {
-    lamp.classList.toggle("on", on);
-    setText(lamp, on ? "Sensing on" : "Sensing off");
-    setText(toggle, on ? "Turn sensing off" : "Turn sensing on");
+  return ({ sensing: { on, elsewhere, sources, proxy_port } }) => {
+    lamp.classList.toggle("on", on || elsewhere);
+    setText(lamp, elsewhere ? "Sensing another profile" : `Sensing ${on ? "on" : "off"}`);
+    setText(toggle, on || elsewhere ? "Turn sensing off" : "Turn sensing on");
     find("sensing-controls", HTMLFieldSetElement).disabled = !connection.live;
     showSources(sources);
     showProxy(proxy_port);
