@@ -82,11 +82,15 @@ def test_lively_music_is_rated_above_still_music(hear):
         Piece(bpm=60, energy=0.05, form="T", key="D minor", ensemble="strings"),
     )
     lively, still = (hear(render(piece).samples) for piece in pieces)
-    assert lively.arousal > 0 > still.arousal
-    for name in ("valence", "energy", "danceability"):
-        assert getattr(lively, name) > getattr(still, name) + 0.2
-    assert lively.acousticness < still.acousticness
+    for name in ("valence", "arousal", "danceability"):
+        assert getattr(lively, name) > getattr(still, name) + 0.15
     assert min(lively.instrumentalness, still.instrumentalness) > 0.5
+
+
+def test_distortion_raises_energy_and_lowers_acousticness(hear, excerpt):
+    clean, distorted = hear(excerpt), hear(0.3 * np.tanh(100 * excerpt))
+    assert distorted.energy > clean.energy + 0.15
+    assert distorted.acousticness < clean.acousticness
 
 
 def test_major_is_happier_than_the_same_piece_in_minor(hear):

@@ -39,7 +39,8 @@ class Embedding(Projection):
 
     def __call__(self, features: Vector) -> Vector:
         point = self.standardise(features) @ self.axes
-        return point / np.maximum(np.linalg.norm(point, axis=-1, keepdims=True), _LEAST_LENGTH)
+        length: Vector = np.linalg.norm(point, axis=-1, keepdims=True)
+        return point / np.maximum(length, _LEAST_LENGTH)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from undersong.audio.features import Vector, focus_features, sound_features
 from undersong.audio.projection import Rating, shipped
 from undersong.domain.sound import Descriptor, Span, Traits
 
-VERSION = 3
+VERSION = 4
 """Raise this when `derive` or a shipped model changes. Nothing is decoded again."""
 
 SHORTEST_S = 20

@@ -60,7 +60,7 @@ def envelopes(log_mel: Signal) -> Fields:
 def _level_quantiles(mel: Signal) -> Signal:
     """Logs of the level against its mean. The lowest are far down where there are pauses."""
     level = np.sort(mel @ np.ones(N_MELS, np.float32))
-    return np.log(level[:, _QUANTILES] / level.mean(axis=1, keepdims=True) + STEADY)
+    return np.asarray(np.log(level[:, _QUANTILES] / level.mean(axis=1, keepdims=True) + STEADY))
 
 
 def _depths(modulation: Signal, groups: Signal) -> Signal:

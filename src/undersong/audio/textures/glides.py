@@ -54,4 +54,4 @@ def glides(short: Signal) -> Fields:
 
 def _root(products: Signal) -> Signal:
     """Linear for what chance gives, and logarithmic beyond."""
-    return np.arcsinh(products / STEADY)
+    return np.asarray(np.arcsinh(products / STEADY))

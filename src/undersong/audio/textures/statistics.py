@@ -39,7 +39,8 @@ def over_time(series: Signal) -> Signal:
 def standardised(series: Signal) -> Signal:
     """Standard scores within each block. A steady series gives zeros."""
     deviations = centred(series)
-    return deviations / np.sqrt(over_time(deviations * deviations) + STEADY**2)[:, None]
+    spread: Signal = np.sqrt(over_time(deviations * deviations) + STEADY**2)
+    return deviations / spread[:, None]
 
 
 def skew(series: Signal) -> Signal:
