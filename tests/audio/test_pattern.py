@@ -36,6 +36,13 @@ def test_only_the_pattern_is_weighted_towards_4_hz(as_wav):
     assert slow["pattern"].max() / fluttering["pattern"].max() == pytest.approx(2 / 4.25, rel=0.03)
 
 
+def test_all_of_a_track_counts_when_segments_are_dropped(as_wav, monkeypatch):
+    monkeypatch.setattr("undersong.audio.meters.pattern._MOST_KEPT", 6)
+    opening, rest = (tremolo(1000, MODULATIONS_HZ[column]) for column in (5, 23))
+    descriptors = describe(as_wav(np.hstack([opening] * 2 + [rest] * 5))).descriptors
+    assert PATTERN.unpack(descriptors)["histogram"].argmax() == 23
+
+
 def test_silence_has_no_pattern(as_wav):
     record = PATTERN.unpack(describe(as_wav(np.zeros((1, 7 * 44_100)))).descriptors)
     assert np.isnan(record["pattern"]).all()

@@ -37,7 +37,9 @@ class HarmonyMeter:
         self._chroma.append(spectra.chroma)
         # The root keeps one loud voice from hiding the harmony.
         octaves = np.sqrt(spectra.pitches).reshape(-1, N_OCTAVES, STEPS_PER_OCTAVE)
-        self._registers.append(_REGISTERS @ octaves)
+        registers = _REGISTERS @ octaves
+        shares = registers / (registers.sum(axis=(1, 2), keepdims=True) + TINY)
+        self._registers.append(shares.astype(np.float16))  # An hour then takes 4 MB.
 
     def report(self) -> Descriptor:
         """It takes two seconds of sound to know anything. Noise has no chord, and a drone no key.
@@ -67,9 +69,7 @@ class HarmonyMeter:
         """The frames that are not silent. Each frame of the registers sums to 1."""
         chroma = np.concatenate(self._chroma)
         heard = sounding(chroma.sum(axis=1))
-        registers = np.concatenate(self._registers)[heard]
-        registers /= registers.sum(axis=(1, 2), keepdims=True) + TINY
-        return chroma[heard], registers
+        return chroma[heard], np.concatenate(self._registers)[heard].astype(np.float32)
 
 
 def _colour(chroma: Signal) -> dict[str, Signal]:

@@ -20,24 +20,29 @@ _FLUCTUATION_STRENGTH = 1 / (MODULATIONS_HZ / 4 + 4 / MODULATIONS_HZ)
 _LISTENING_DB = 75
 MOST_SEGMENTS = 16
 """How many are measured, evenly spread. `studies.descriptors` shows what that costs."""
+_MOST_KEPT = 128  # Nearly 13 minutes, in 4 MB
 
 
 class PatternMeter:
-    """Keeps the power of every short frame in each critical band."""
+    """Keeps the bands' power in every segment, then in every second one, and so on."""
 
     def __init__(self) -> None:
-        self._powers: list[Signal] = []
+        self._unfinished = np.empty((0, N_BARKS), np.float32)
+        self._kept: list[Signal] = []
+        self._count, self._stride = 0, 1
 
     def hear(self, spectra: Spectra) -> None:
         power = np.square(spectra.short) @ bark_filters(spectra.rate // 2, SHORT_SIZE)
         power[:, -1] = spectra.top_octave  # The highest band is beyond the short frames.
-        self._powers.append(power)
+        power = np.concatenate([self._unfinished, power])
+        while len(power) >= _SEGMENT:
+            self._keep(power[:_SEGMENT])
+            power = power[_SEGMENT:]
+        self._unfinished = power
 
     def report(self) -> Descriptor:
         """Medians over the segments that are not silent, in sones. A segment must fit."""
-        power = np.concatenate(self._powers)
-        segments = power[: len(power) // _SEGMENT * _SEGMENT].reshape(-1, _SEGMENT, N_BARKS)
-        levels = segments.sum(axis=(1, 2)) / _SEGMENT
+        levels = np.array([segment.sum() / _SEGMENT for segment in self._kept], np.float32)
         heard = np.flatnonzero(sounding(np.sqrt(levels)))
         if not len(heard):
             return PATTERN.pack()
@@ -45,10 +50,17 @@ class PatternMeter:
         sample = [
             run[len(run) // 2] for run in np.array_split(heard, min(len(heard), MOST_SEGMENTS))
         ]
-        depths = np.stack([_modulation(gain * segments[i].T) for i in sample], axis=-1)
+        depths = np.stack([_modulation(gain * self._kept[i].T) for i in sample], axis=-1)
         return PATTERN.pack(
             pattern=_median(depths) * _FLUCTUATION_STRENGTH, histogram=_median(depths.sum(axis=0))
         )
+
+    def _keep(self, segment: Signal) -> None:
+        if self._count % self._stride == 0:
+            self._kept.append(segment.copy())
+        if len(self._kept) == _MOST_KEPT:
+            self._kept, self._stride = self._kept[::2], 2 * self._stride
+        self._count += 1
 
 
 def _modulation(power: Signal) -> Signal:
