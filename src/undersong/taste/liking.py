@@ -12,6 +12,7 @@ from undersong.domain.history import History
 from undersong.learn.kernel import kernel_features
 from undersong.learn.regression import Regression
 from undersong.taste.evidence import Floats, evidence
+from undersong.taste.fondness import Fondness
 from undersong.taste.window import WINDOW, latest
 
 # The parts' variances. The sound's was chosen on the tuning seeds of `studies/focus/genres.py`,
@@ -29,7 +30,7 @@ class Liking:
     """One listener's liking for each row of one catalog, on the scale of `evidence`."""
 
     def __init__(self, catalog: Catalog, history: History) -> None:
-        self._catalog = catalog
+        self._catalog, self._fondness = catalog, Fondness(len(catalog))
         self.precision, self._pull = np.zeros((2, len(catalog)), np.float32)
         """Of each track's own record."""
         rows = self._record(history)
@@ -61,7 +62,7 @@ class Liking:
     def _record(self, history: History) -> Rows:
         """Add listens to their tracks' records, and give the rows of those that said anything."""
         rows, (liking, precision) = self._catalog.rows(history.track), evidence(history)
-        told = (rows >= 0) & (precision > 0)
+        told = self._fondness.news(history, rows)
         rows, liking, precision = rows[told], liking[told], precision[told]
         order = np.argsort(rows, kind="stable")
         tracks, counts = np.unique(rows, return_counts=True)

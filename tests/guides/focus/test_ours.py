@@ -127,3 +127,13 @@ def test_a_break_brings_favourites_in_gradually(system):
 def test_the_reason_says_what_is_known(listens, reason):
     library = catalog(line(20))
     assert fitted(library, listens).explain("0", library, Moment(at=NOON)) == reason
+
+
+@pytest.mark.parametrize("system", [System.DEFAULT, System.FMR_3])
+@pytest.mark.parametrize(
+    "praise", [at_work(0, KEPT, concentration=HIGH), at_work(0, Outcome.RATED, rating=5)]
+)
+def test_a_favourite_stays_one_however_often_it_plays_whole(system, praise):
+    library = catalog(line(5))
+    guide = fitted(library, [praise, *[listen(0)] * 30], system)
+    assert guide.explain("0", library, Moment(at=NOON)) == "One of your favourites."

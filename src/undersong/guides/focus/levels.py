@@ -23,6 +23,15 @@ class Level(IntEnum):
     LIKE_VERY_MUCH = 4
 
 
+KNOWN_AS = {
+    Level.DISLIKE_VERY_MUCH: "Another chance for a track that you turned down",
+    Level.DISLIKE: "Another chance for a track that you turned down",
+    Level.NEUTRAL: "It has sat well with you before",
+    Level.LIKE: "You seem to like this one",
+    Level.LIKE_VERY_MUCH: "One of your favourites",
+}
+"""The reason for playing a track whose level the listener has shown."""
+
 # Figure 4: the three mild levels are siblings, since none of them disturbs concentration.
 _BRANCH = {Level.LIKE_VERY_MUCH: "absorbing", Level.DISLIKE_VERY_MUCH: "irritating"}
 LEVEL_DISTANCES = tree_distances([(_BRANCH.get(level, "suitable"), level.name) for level in Level])

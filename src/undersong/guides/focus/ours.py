@@ -8,7 +8,7 @@ from undersong.domain.history import History
 from undersong.domain.listen import Concentration
 from undersong.guides.focus.flow import Flow
 from undersong.guides.focus.hazards import Hazards
-from undersong.guides.focus.levels import Level
+from undersong.guides.focus.levels import KNOWN_AS, Level
 from undersong.guides.focus.variety import Variety
 from undersong.taste.evidence import EDGES
 from undersong.taste.liking import Liking
@@ -28,14 +28,6 @@ _DOUBTFUL_PLAYS = {Concentration.HIGH: 1.6, None: 1.2, Concentration.LOW: 0.5}
 # A track at its worst in one hazard loses about as much as by being skipped once. The sound's part
 # is enough to decide between tracks that are about equally safe.
 _HAZARD, _FLOW = 3.0, 0.75
-
-_KNOWN = {
-    Level.DISLIKE_VERY_MUCH: "Another chance for a track that you turned down",
-    Level.DISLIKE: "Another chance for a track that you turned down",
-    Level.NEUTRAL: "It has sat well with you before",
-    Level.LIKE: "You seem to like this one",
-    Level.LIKE_VERY_MUCH: "One of your favourites",
-}
 
 
 class Mildness:
@@ -72,7 +64,7 @@ class Mildness:
         liking = self._liking
         shown, level = np.digitize([*liking.shown(np.array([row])), liking.mean[row]], EDGES)
         if liking.precision[row]:
-            return _KNOWN[shown]
+            return KNOWN_AS[shown]
         if not len(liking.window):
             return "Chosen to learn what you work well to"
         if level < Level.NEUTRAL:

@@ -5,9 +5,11 @@ import numpy as np
 from undersong.domain.catalog import Catalog, Column, Rows
 from undersong.domain.guide import Moment
 from undersong.domain.history import History
+from undersong.domain.listen import Outcome
 from undersong.guides.focus.flow import Flow
-from undersong.guides.focus.levels import LEVEL_DISTANCES, UNKNOWN, Level, levels
+from undersong.guides.focus.levels import KNOWN_AS, LEVEL_DISTANCES, Level, levels
 from undersong.learn.hiercost import HierCost
+from undersong.taste.fondness import Fondness
 from undersong.taste.window import WINDOW, latest
 
 # Each level's turn as a candidate: at work (section 4.3, step 2), and in FMR-3 (section 6.1).
@@ -26,20 +28,13 @@ _GUESSED = {
     Level.LIKE: "Likely to be one that you enjoy",
     Level.LIKE_VERY_MUCH: "Likely to be a favourite",
 }
-_KNOWN = {
-    Level.DISLIKE_VERY_MUCH: "A second chance for a track that you skipped",
-    Level.DISLIKE: "A second chance for a track that you skipped",
-    Level.NEUTRAL: "You let it play last time",
-    Level.LIKE: "You kept it last time",
-    Level.LIKE_VERY_MUCH: "One of your favourites",
-}
 
 
 class ThreeLevels:
     """FMR-1: like, neutral and dislike, with no regard to concentration or to the last track."""
 
     def fit(self, history: History, catalog: Catalog) -> None:
-        self._catalog = catalog
+        self._catalog, self._fondness = catalog, Fondness(len(catalog))
         self._known: dict[int, int] = {}
         """The latest level of each row that has one, most recently judged last."""
         self._level = np.full(len(catalog), Level.NEUTRAL)
@@ -47,7 +42,7 @@ class ThreeLevels:
 
     def add(self, history: History) -> None:
         rows, level = self._catalog.rows(history.track), self._levels(history)
-        told = (rows >= 0) & (level != UNKNOWN)
+        told = self._fondness.news(history, rows)
         if not told.any():
             return
         rows = np.concatenate([np.fromiter(self._known, np.intp), rows[told]])
@@ -68,13 +63,12 @@ class ThreeLevels:
 
     def _levels(self, history: History) -> Rows:
         # The mild levels are siblings, so that among them HierCost is an ordinary classifier.
-        level = levels(history)
-        return np.where(level == UNKNOWN, UNKNOWN, level.clip(Level.DISLIKE, Level.LIKE))
+        return _rated_or_shown(history).clip(Level.DISLIKE, Level.LIKE)
 
     def _reason(self, row: int) -> str:
         if not self._known:
             return "Chosen to learn your taste"
-        return (_KNOWN if row in self._known else _GUESSED)[Level(self._level[row])]
+        return (KNOWN_AS if row in self._known else _GUESSED)[Level(self._level[row])]
 
     def _centred(self, score: Column) -> Column:
         return np.asarray(score - score.mean(where=self._catalog.playable), np.float32)
@@ -95,4 +89,9 @@ class FiveLevels(ThreeLevels):
         return self._flow.explained(self._reason(row), row, moment)
 
     def _levels(self, history: History) -> Rows:
-        return levels(history)
+        return _rated_or_shown(history)
+
+
+def _rated_or_shown(history: History) -> Rows:
+    rated = history.outcome == Outcome.RATED.value
+    return np.where(rated, np.nan_to_num(history.rating) - 1, levels(history)).astype(np.intp)
