@@ -12,7 +12,7 @@ proportions of one real listener, so some simulated listeners love much and othe
 
 **Presses** follow the paper's hypothesis (section 3.2.2): a strong feeling breaks into
 concentration, and a mild one seldom does. The chances are assumptions, scaled so that presses and
-levels under shuffle correlate as in its table 7 (0.62). Listeners differ in how readily they press.
+levels correlate about as in its table 7. Listeners differ in how readily they press.
 """
 
 import zlib
