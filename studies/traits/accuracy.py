@@ -7,11 +7,11 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from scipy.stats import pearsonr, rankdata
 from sklearn.metrics import f1_score
 
-from studies.traits import mood, similarity, speech
-from studies.traits.clips import Clips, Collection, stacked
+from studies.traits import character, mood, similarity, speech
+from studies.traits.clips import Clips, Collection
 from studies.traits.fitting import folds, split, tagged
 from undersong.audio.projection import shipped
-from undersong.audio.traits import SPOKEN
+from undersong.audio.traits import SPOKEN, derive, voiced
 
 NEAREST = 5
 
@@ -61,18 +61,21 @@ def of_speech(collection: Collection) -> None:
     sets = voices, collection.table("musifeast"), collection.table("quadrants"), debs
     found = [np.zeros(len(clips)) for clips in sets]
     for held_out in split(sets, 10):
-        model = speech.fit(*_without(sets, held_out))
+        seen = _without(sets, held_out)
+        spoken, wordless = speech.fit(*seen), character.instrumentalness(*seen[1:3], seen[0])
         for values, clips, held in zip(found, sets, held_out, strict=True):
-            values[held] = model(clips.features[held])
+            values[held] = voiced(spoken(clips.features), wordless(clips.features))[held]
 
     print("Ten folds of voices and artists")
     settings = np.array([path.stem.partition("-")[0] for path in voices["path"]])
     made = np.array([name.startswith(("espeak", "flite", "piper")) for name in voices["artist"]])
-    spoken = voices["kind"] == "speech"
+    is_speech = voices["kind"] == "speech"
     for setting in np.unique(settings):
-        _set_aside(f"recorded speech, {setting}", found[0][spoken & ~made & (settings == setting)])
+        _set_aside(
+            f"recorded speech, {setting}", found[0][is_speech & ~made & (settings == setting)]
+        )
     _set_aside("synthesized speech", found[0][made])
-    for kind in np.unique(voices["kind"][~spoken]):
+    for kind in np.unique(voices["kind"][~is_speech]):
         _set_aside(kind, found[0][voices["kind"] == kind])
     for name, values in zip(("musifeast", "quadrants", "debs"), found[1:], strict=True):
         _set_aside(name, values)
@@ -81,8 +84,8 @@ def of_speech(collection: Collection) -> None:
 
     print("Shipped model")
     unseen = collection.table("gtzan"), collection.folder("lyrics")
-    _set_aside("music not fitted to", shipped().speechiness(stacked(*unseen)))
-    _set_aside("music fitted to", shipped().speechiness(stacked(*sets[1:])))
+    for name, music in (("music not fitted to", unseen), ("music fitted to", sets[1:])):
+        _set_aside(name, np.array([derive(t).speechiness for clips in music for t in clips.tracks]))
 
 
 def correlations(moods: np.ndarray, musifeast: Clips) -> str:

@@ -11,7 +11,7 @@ from studies.traits.clips import Clips, stacked
 from studies.traits.fitting import GROUPS, folds, scaling
 from undersong.audio.projection import Mood, nearness
 
-CENTRES = 256  # As many as keep the file under 300 kB
+CENTRES = 160  # One for every eight clips. More are no better.
 PENALTIES = (0.2, 0.4, 0.8, 1.6)
 # A mean of some 34 listeners' ratings says more than a quadrant does.
 _RATING_WEIGHT = 1.5

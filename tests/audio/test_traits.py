@@ -132,6 +132,16 @@ def test_sound_without_words_stays_playable(hear, name):
     assert_in_range(traits)
 
 
+def test_speechiness_stays_low_without_a_voice(hear):
+    assert hear(WORDLESS["a metronome"][None]).speechiness < 0.1
+
+
+def test_the_hiss_of_a_silent_track_is_not_rated(hear):
+    traits = hear(NOISE[None] / 10_000)
+    assert traits.set_aside == "silent"
+    assert rated(traits) == rated(derive([]))
+
+
 def test_the_models_are_small():
     assert MODELS_FILE.stat().st_size < 300_000
 

@@ -10,7 +10,7 @@ from undersong.audio.features import Vector, focus_features, sound_features
 from undersong.audio.projection import Rating, shipped
 from undersong.domain.sound import Descriptor, Span, Traits
 
-VERSION = 4
+VERSION = 5
 """Raise this when `derive` or a shipped model changes. Nothing is decoded again."""
 
 SHORTEST_S = 20
@@ -18,6 +18,7 @@ LONGEST_S = 3600
 SPOKEN = 0.66
 """Speechiness above this is speech alone, as on Spotify's scale, and rap lies below."""
 
+_USUAL_SPEECHINESS = 0.04  # The median of music
 _DIGITS = 4
 _NOTES = "C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"
 _MOST_KBIT_S = 100_000  # Twice that of eight channels of floats at 192 kHz
@@ -29,9 +30,12 @@ def derive(descriptors: Iterable[Descriptor]) -> Traits:
     level, models = LEVEL.unpack(stored), shipped()
     duration_s = _known(LENGTH.unpack(stored)["duration_s"], 6)
     loudness_lufs, peak = _known(level["loudness_lufs"], 2), _known(level["peak"], 6)
-    features = sound_features(stored)
+    silent = peak is not None and loudness_lufs is None
+    heard = () if silent else stored  # What is measured of silence is only its dither.
+    features = sound_features(heard)
     valence, arousal = _rounded(models.mood(features))
-    speechiness = _rate(models.speechiness, features)
+    instrumentalness = _rate(models.instrumentalness, features)
+    speechiness = round(float(voiced(models.speechiness(features), instrumentalness)), _DIGITS)
     choruses = STRUCTURE.unpack(stored)["choruses_s"].tolist()
     whole = 0.0, duration_s or 0.0
     return Traits(
@@ -49,14 +53,21 @@ def derive(descriptors: Iterable[Descriptor]) -> Traits:
         energy=_rate(models.energy, features),
         danceability=_rate(models.danceability, features),
         acousticness=_rate(models.acousticness, features),
-        instrumentalness=_rate(models.instrumentalness, features),
+        instrumentalness=instrumentalness,
         speechiness=speechiness,
-        timbre=_rounded(models.focus(focus_features(stored))),
+        timbre=_rounded(models.focus(focus_features(heard))),
         embedding=_rounded(models.embedding(features)),
-        set_aside=_reason_to_set_aside(
-            duration_s, speechiness, silent=peak is not None and loudness_lufs is None
-        ),
+        set_aside=_reason_to_set_aside(duration_s, speechiness, silent=silent),
     )
+
+
+def voiced(speechiness: Vector, instrumentalness: Vector | float) -> Vector:
+    """Speechiness, of which a hint needs a voice, since rain and drums are as tuneless as speech.
+
+    Plain speech needs none: a monotonous reader's pitch hardly glides.
+    """
+    most = _USUAL_SPEECHINESS + np.square(1 - instrumentalness)
+    return np.where(speechiness > SPOKEN, speechiness, np.minimum(speechiness, most))
 
 
 def _reason_to_set_aside(
