@@ -14,8 +14,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -54,20 +53,24 @@ def new_worker() -> Executor:
     return ProcessPoolExecutor(1, get_context("spawn"))
 
 
-def runs_here(peer: Job, path: Path) -> bool:
-    """Whether a peer works, which is tried in a process of its own. Prints its version."""
-    package = PEERS[peer]
+def installed(peer: Job) -> bool:
+    """Prints the peer's version, which belongs beside its figures."""
+    try:
+        print(PEERS[peer], version(PEERS[peer]))
+    except PackageNotFoundError:
+        print(f"{PEERS[peer]} is not installed. It comes with the `peers` extra.")
+        return False
+    return True
+
+
+def survives(peer: Job, path: Path) -> bool:
+    """Whether a peer can read such a file on this processor, tried in a process of its own."""
     with new_worker() as worker:
         try:
             worker.submit(cpu_seconds, peer, path).result()
-        except ImportError:
-            print(f"{package} is not installed. It comes with the `peers` extra.")
-        except BrokenProcessPool:
-            print(f"{package} {version(package)} crashes on this processor.")
-        else:
-            print(package, version(package))
-            return True
-    return False
+        except RuntimeError:  # A crash is one too.
+            return False
+    return True
 
 
 def race(worker: Executor, jobs: list[Job], paths: list[Path], runs: int) -> dict[Job, float]:
@@ -97,18 +100,19 @@ def main() -> None:
     )
     given = parser.parse_args()
     music = {name: songs(given.folder, name, given.songs, given.cache) for name in given.formats}
-    trial = music[given.formats[0]][0]
-    peers = [by_name[name] for name in given.peers if runs_here(by_name[name], trial)]
+    peers = [by_name[name] for name in given.peers if installed(by_name[name])]
 
     print(f"CPU seconds for {SONG_S} s of music, and how many times ours each peer takes")
     print("Format     Undersong  Decoding  Not decoding", *(f"{p.__name__:>15}" for p in peers))
     with new_worker() as worker:
         for name, paths in music.items():
-            seconds = race(worker, [undersong, decoding, *peers], paths, given.runs)
+            able = [peer for peer in peers if survives(peer, paths[0])]
+            seconds = race(worker, [undersong, decoding, *able], paths, given.runs)
             ours, floor = seconds[undersong], seconds[decoding]
+            cells = {peer: f"{seconds[peer]:8.3f} {seconds[peer] / ours:5.2f}x" for peer in able}
             print(
                 f"{name:9} {ours:10.3f} {floor:9.3f} {1 - floor / ours:13.0%}",
-                *(f"{seconds[peer]:8.3f} {seconds[peer] / ours:5.2f}x" for peer in peers),
+                *(f"{cells.get(peer, 'fails'):>15}" for peer in peers),
             )
 
 

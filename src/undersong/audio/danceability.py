@@ -32,8 +32,8 @@ def danceability(deviations: Signal) -> float:
 def _fluctuations(walk: NDArray[np.float64]) -> NDArray[np.float64]:
     """For each of `_WINDOWS`, the RMS distance of `walk` from its best straight line in one."""
     sums = np.zeros((3, len(walk) + 1))
-    for row, factor in zip(sums, (1, np.arange(len(walk)), walk), strict=True):
-        np.cumsum(walk * factor, out=row[1:])
+    sums[0, 1:], sums[1, 1:], sums[2, 1:] = walk, walk * np.arange(len(walk)), walk * walk
+    np.cumsum(sums, axis=1, out=sums)
     variances = []
     for size in _WINDOWS.tolist():
         hop = size // _STARTS_PER_WINDOW
