@@ -111,6 +111,11 @@ def test_levels_are_matched_without_clipping(loudness_lufs, peak, gain_db):
     assert entry.gain_db == pytest.approx(gain_db, abs=0.01)
 
 
+def test_mono_is_turned_down_for_coming_from_both_loudspeakers():
+    mono = replace(TRACK, loudness_lufs=-18, speakers_lu=3, peak=0.5)
+    assert Entry(track_id="1", track=mono).gain_db == -3
+
+
 ACTIONS = {
     "skip": lambda p: p.press(e.Skipped),
     "keep": lambda p: p.press(e.Kept),

@@ -42,6 +42,7 @@ def derive(descriptors: Iterable[Descriptor]) -> Traits:
         duration_s=whole[1],
         audible=_span(*level["audible_s"].tolist(), within=whole) or whole,
         loudness_lufs=loudness_lufs,
+        speakers_lu=_known(level["speakers_lu"], 2) or 0.0,
         peak=1.0 if peak is None else peak,  # Full scale, so that nothing is turned up to clip.
         surge_lu=_known(level["surge_lu"], 2),
         fidelity=_fidelity(ENCODING.unpack(stored)),

@@ -26,6 +26,8 @@ class Traits:
     audible: Span
     """The track without the silence before and after it."""
     loudness_lufs: float | None
+    speakers_lu: float
+    """How much louder than that it plays: 3 for mono, which comes from both loudspeakers."""
     peak: float
     """The largest sample, where full scale is 1."""
     surge_lu: float | None

@@ -45,6 +45,7 @@ class Track:
     duration_s: float | None = None
     audible: Span | None = None
     loudness_lufs: float | None = None
+    speakers_lu: float | None = None
     peak: float | None = None
     bpm: float | None = None
     key: str | None = None

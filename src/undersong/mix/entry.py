@@ -57,4 +57,5 @@ class Entry:
         if self.track.loudness_lufs is None or not self.track.peak:
             return 0.0
         headroom_db = -20 * math.log10(self.track.peak)
-        return min(_TARGET_LUFS - self.track.loudness_lufs, headroom_db, _LARGEST_BOOST_DB)
+        played_lufs = self.track.loudness_lufs + (self.track.speakers_lu or 0)
+        return min(_TARGET_LUFS - played_lufs, headroom_db, _LARGEST_BOOST_DB)

@@ -48,6 +48,7 @@ _LIBRARY = Migration(
             duration_s REAL NOT NULL,
             audible TEXT NOT NULL,
             loudness_lufs REAL,
+            speakers_lu REAL NOT NULL,
             peak REAL NOT NULL,
             surge_lu REAL,
             fidelity REAL NOT NULL,
