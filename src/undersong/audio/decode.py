@@ -10,8 +10,8 @@ from undersong.audio.container import Packet
 from undersong.domain.errors import BadAudioError
 
 # Codecs give frames of 128 to 4,608 samples. Joining them in C first spares every later step
-# its cost per frame, and this many still fit the processor's cache.
-_BATCH_SAMPLES = 65_536
+# its cost per frame. Smaller batches fragment the heap over a long file.
+_BATCH_SAMPLES = 131_072
 # Taking turns packet by packet, the demuxer and the decoder push each other's code out of cache.
 _READ_AHEAD = 256
 
