@@ -5,6 +5,7 @@ import pytest
 from tests.build import NOON
 from undersong import Library, Situation, UndersongError
 from undersong.domain.listen import Outcome
+from undersong.domain.situation import System
 from undersong.mix import events as e
 from undersong.store import journal
 
@@ -90,3 +91,22 @@ def test_when_no_track_will_play_the_session_rests_and_then_tries_again(library)
     times.append(NOON + timedelta(minutes=1))
     session.recover()
     assert session.state.now
+
+
+def test_calibration_gives_a_skipped_track_its_turn(library):
+    session = started(library, Situation(focus=True, system=System.CALIBRATION))
+    skipped = session.state.now
+    session.send(e.Progressed("test", skipped.id, 5, 5))
+    session.send(e.Skipped(skipped.id))
+    assert [finish(session) for _ in range(60)].count(skipped.track_id) >= 3  # One in twelve is 5.
+
+
+def test_favourites_do_not_count_towards_standard_mode(library):
+    session = started(library, Situation(focus=True, system=System.FMR_3))
+    for _ in range(30):
+        finish(session)
+    session = started(library, Situation(focus=True))
+    assert not session.state.whole
+    for _ in range(30):
+        finish(session)
+    assert session.state.whole

@@ -129,7 +129,7 @@ class Session:
     def _refit(self, situation: Situation | None, within: tuple[Path, ...] | None) -> None:
         with self._refitting:
             within = self.within if within is None else within
-            guides = self._guides(situation or self.state.situation)
+            wanted = situation or self.state.situation
             revision = shelf.revision(self._database)
             catalog = shelf.load_catalog(self._database, within)
             with self._database.read() as db:
@@ -138,7 +138,8 @@ class Session:
                     journal.listens(db, self._profile, last=1)
                     self._missed = [x.listen for _, x in self._unsaved if isinstance(x, e.Record)]
                 history = journal.history(db, self._profile)
-            mix = Mix(guides, catalog, history, self._clock())
+            sampling = wanted.system is System.CALIBRATION
+            mix = Mix(self._guides(wanted), catalog, history, self._clock(), impartial=sampling)
             with self._lock:
                 for listen in self._missed:
                     mix.observe(listen)

@@ -19,6 +19,7 @@ FACTS: dict[str, type] = {
     "unattended": bool,
     "rating": float,
     "situation.focus": bool,
+    "situation.system": object,
     "concentration": object,
 }
 """Where each column after `track` and `at` is found in a `Listen`, and its type."""
@@ -40,6 +41,7 @@ class History:
     rating: NDArray[np.float64]
     """NaN where there is none."""
     in_focus: NDArray[np.bool_]
+    system: NDArray[np.object_]
     concentration: NDArray[np.object_]
 
     def __len__(self) -> int:

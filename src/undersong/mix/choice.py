@@ -39,8 +39,16 @@ class Mix:
     """One listener's guides and general taste, fitted to one catalog."""
 
     def __init__(
-        self, guides: Sequence[Guide], catalog: Catalog, history: History, now: datetime
+        self,
+        guides: Sequence[Guide],
+        catalog: Catalog,
+        history: History,
+        now: datetime,
+        *,
+        impartial: bool = False,
     ) -> None:
+        """An `impartial` mix gives what the listener skips as good a chance as the rest."""
+        self._impartial = impartial
         self.catalog = catalog
         self._guides = guides
         self._taste = Taste(catalog, now)
@@ -62,7 +70,7 @@ class Mix:
         rows = np.flatnonzero(allowed)
         if not len(rows):
             return None
-        score = self._joined(moment) + self._taste.affinity
+        score = self._joined(moment) + (0 if self._impartial else self._taste.affinity)
         rows = self._rested(_suitable(rows, score), moment)
         row = _draw(rows, score + self._taste.recency(moment.at), rng)
         track, catalog = self.catalog.ids[row], self.catalog

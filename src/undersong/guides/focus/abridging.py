@@ -5,6 +5,7 @@ import numpy as np
 from undersong.domain.catalog import Catalog
 from undersong.domain.guide import EndEarly
 from undersong.domain.history import History
+from undersong.domain.situation import System
 from undersong.taste.reactions import Reaction, reactions
 
 SHORTEST_S = 30.0
@@ -33,7 +34,7 @@ def abridge(track: str, catalog: Catalog) -> list[EndEarly]:
 
 
 class StandardMode:
-    """Whether enough is known for tracks to play whole, from the reactions given in focus."""
+    """Whether enough is known for tracks to play whole, from the reactions given at work."""
 
     def __init__(self) -> None:
         self.on = False
@@ -43,7 +44,8 @@ class StandardMode:
     def add(self, history: History) -> None:
         """Take in listens that are newer than all so far."""
         reaction = reactions(history)
-        told = reaction[history.in_focus & (reaction != Reaction.UNTOLD)]
+        at_work = history.in_focus & (history.system != System.FMR_3.value)
+        told = reaction[at_work & (reaction != Reaction.UNTOLD)]
         skips, presses = told == Reaction.SKIPPED, told != Reaction.LET_PLAY
         for skipped, pressed in zip(skips.tolist(), presses.tolist(), strict=True):
             self._judged += 1
