@@ -2,7 +2,7 @@
 
     python -m benchmarks.analysis DIR
 
-DIR holds the music that `benchmarks/music.py` names, and the `peers` extra has the others.
+DIR holds the music that `benchmarks/music.py` names, and the `studies` extra has the others.
 Where bliss's wheel crashes for want of AVX-512, `bliss-audio==0.1.11` runs.
 Each figure adds up the best of a few runs on each song. Only ratios carry over between machines.
 """
@@ -58,7 +58,7 @@ def installed(peer: Job) -> bool:
     try:
         print(PEERS[peer], version(PEERS[peer]))
     except PackageNotFoundError:
-        print(f"{PEERS[peer]} is not installed. It comes with the `peers` extra.")
+        print(f"{PEERS[peer]} is not installed. It comes with the `studies` extra.")
         return False
     return True
 

@@ -15,7 +15,7 @@ from math import ceil
 from pathlib import Path
 
 from benchmarks.music import seconds, songs
-from undersong.audio.chorus import LONGEST_SONG_S
+from undersong.audio.listening.chorus import LONGEST_SONG_S
 
 WORKER = """
 import sys

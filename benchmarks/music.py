@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import av
 
-from undersong.audio.container import audio_packets, open_container
-from undersong.audio.decode import convert, decode
-from undersong.audio.formats import SUFFIXES
+from undersong.audio.reading.container import audio_packets, open_container
+from undersong.audio.reading.decode import convert, decode
+from undersong.audio.reading.formats import SUFFIXES
 
 
 class Encoding(NamedTuple):

@@ -1,4 +1,4 @@
-"""Other analysers, called as their manuals show. They come with the `peers` extra."""
+"""Other analysers, called as their manuals show. They come with the `studies` extra."""
 
 from pathlib import Path
 from typing import Any

@@ -18,10 +18,10 @@ import numpy as np
 from benchmarks.music import music_files
 from benchmarks.peers import essentia
 from studies.tempo_and_key import TEMPO_TOLERANCE, key_number
-from undersong.audio.container import audio_packets, open_container
-from undersong.audio.decode import convert, decode
 from undersong.audio.describe import describe
 from undersong.audio.families import HARMONY, LEVEL, PATTERN, RHYTHM
+from undersong.audio.reading.container import audio_packets, open_container
+from undersong.audio.reading.decode import convert, decode
 
 RATE = 44_100
 RMS = 0.1  # Ours does not depend on the level, so rp_extract hears every track at this one.

@@ -1,4 +1,4 @@
-"""Fit the weights of the cues to tempo and to key, and write them to `audio/cues.json`.
+"""Fit the weights of the cues to tempo and to key, and write them to `audio/listening/cues.json`.
 
     python -m studies.fit_cues TABLE DIR
 
@@ -19,14 +19,14 @@ from scipy.optimize import minimize
 from scipy.special import logit, softmax
 
 from studies.tempo_and_key import TEMPO_TOLERANCE, Label, key_number, labels
-from undersong.audio.blocks import blocks
-from undersong.audio.container import audio_packets, open_container
-from undersong.audio.cues import WEIGHTS
-from undersong.audio.decode import decode
+from undersong.audio.listening.cues import WEIGHTS
+from undersong.audio.listening.tempo import TAPPING_BPM, candidates, modulation_spectra
 from undersong.audio.meters.harmony import HarmonyMeter
 from undersong.audio.meters.rhythm import RhythmMeter
-from undersong.audio.spectra import Spectra, Spectrometer
-from undersong.audio.tempo import TAPPING_BPM, candidates, modulation_spectra
+from undersong.audio.reading.container import audio_packets, open_container
+from undersong.audio.reading.decode import decode
+from undersong.audio.signals.blocks import blocks
+from undersong.audio.signals.spectra import Spectra, Spectrometer
 
 Choice = tuple[np.ndarray, np.ndarray]
 """(n_candidates, n_cues) cues, and (n_candidates,) which candidates are right."""

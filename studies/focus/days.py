@@ -7,7 +7,7 @@ import numpy as np
 
 from studies.focus.workers import Minutes, Worker
 from undersong.domain.listen import Concentration
-from undersong.guides.focus.concentration import Estimator
+from undersong.guides.focus.concentration.estimator import Estimator
 
 _STRETCH_MINUTES = 2
 # In standard deviations: where the average worker's answer passes from 3 to 4.

@@ -20,9 +20,15 @@ from numpy.typing import NDArray
 from studies.focus.workers import Minutes, Worker, participants
 from undersong.domain.concentration import Example, concentration_of
 from undersong.domain.listen import Concentration
-from undersong.guides.focus.concentration import OURS, PAPER, Estimator, Method, within_budget
-from undersong.guides.focus.concentration_features import SIZE
-from undersong.guides.focus.concentration_tables import Score
+from undersong.guides.focus.concentration.estimator import (
+    OURS,
+    PAPER,
+    Estimator,
+    Method,
+    within_budget,
+)
+from undersong.guides.focus.concentration.features import SIZE
+from undersong.guides.focus.concentration.tables import Score
 
 DAYS, TRACKS_A_DAY, HELD_OUT, MOST = 20, 30, 100, 100
 _TUNING_PARTICIPANTS = 8

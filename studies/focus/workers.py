@@ -27,7 +27,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from undersong.domain.concentration import Aspect, Counts, Kind
-from undersong.guides.focus.concentration_counts import Step, count
+from undersong.guides.focus.concentration.counts import Step, count
 
 Minutes = NDArray[np.int64]
 """(minutes, len(_COLUMNS)): one participant's counts."""

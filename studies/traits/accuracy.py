@@ -10,7 +10,7 @@ from sklearn.metrics import f1_score
 from studies.traits import character, mood, similarity, speech
 from studies.traits.clips import Clips, Collection
 from studies.traits.fitting import folds, split, tagged
-from undersong.audio.projection import shipped
+from undersong.audio.models.projection import shipped
 from undersong.audio.traits import SPOKEN, derive, voiced
 
 NEAREST = 5

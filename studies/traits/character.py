@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from studies.traits import mood
 from studies.traits.clips import Clips, stacked
 from studies.traits.fitting import GROUPS, rating, scaling, tagged
-from undersong.audio.projection import Rating
+from undersong.audio.models.projection import Rating
 from undersong.audio.texture import GLIDES
 
 _DENSITY = "balance", "octaves", "flatness", "contrast", "tonality", "levels", "crest", "timbre"

@@ -33,7 +33,7 @@ from joblib import Memory
 import undersong.audio
 from benchmarks.music import music_files
 from undersong.audio.describe import describe_spans
-from undersong.audio.features import sound_features
+from undersong.audio.models.features import sound_features
 from undersong.audio.traits import derive
 from undersong.domain.sound import Descriptor
 

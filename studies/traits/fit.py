@@ -1,4 +1,4 @@
-"""Fit every shipped model, and write `undersong/audio/models.npz`.
+"""Fit every shipped model, and write `undersong/audio/models/models.npz`.
 
     python -m studies.traits.fit TABLES AUDIO
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from studies.traits import character, focus, mood, similarity, speech
 from studies.traits.clips import Collection, command_line
-from undersong.audio.projection import MODELS_FILE, Models
+from undersong.audio.models.projection import MODELS_FILE, Models
 
 # The large arrays, whose rounding errors are independent and so cancel.
 _HALF_PRECISION = "centres", "axes"

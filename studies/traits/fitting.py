@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import GroupKFold
 
 from studies.traits.clips import Clips
-from undersong.audio.features import named_features
-from undersong.audio.projection import Projection, Rating
+from undersong.audio.models.features import named_features
+from undersong.audio.models.projection import Projection, Rating
 
 GROUPS = np.array([name for name, group in named_features(()).items() for _ in group])
 """The group of each of the `sound_features`."""

@@ -6,8 +6,8 @@ import numpy as np
 
 from studies.traits.clips import Clips
 from studies.traits.fitting import scaling
-from undersong.audio.features import focus_features
-from undersong.audio.projection import Projection
+from undersong.audio.models.features import focus_features
+from undersong.audio.models.projection import Projection
 
 AXES = 3
 

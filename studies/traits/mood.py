@@ -9,7 +9,7 @@ from sklearn.cluster import KMeans
 
 from studies.traits.clips import Clips, stacked
 from studies.traits.fitting import GROUPS, folds, scaling
-from undersong.audio.projection import Mood, nearness
+from undersong.audio.models.projection import Mood, nearness
 
 CENTRES = 160  # One for every eight clips. More are no better.
 PENALTIES = (0.2, 0.4, 0.8, 1.6)

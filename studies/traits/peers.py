@@ -1,4 +1,4 @@
-"""bliss and sonara on the same clips. They come with the `peers` extra."""
+"""bliss and sonara on the same clips. They come with the `studies` extra."""
 
 from pathlib import Path
 

@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 
 from studies.traits.clips import Clips, stacked
 from studies.traits.fitting import folds, scaling, tagged
-from undersong.audio.projection import Embedding
+from undersong.audio.models.projection import Embedding
 
 AXES = 48
 SHRINKAGES = (0.3, 1, 3)

@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 
 from studies.traits.clips import Clips, stacked
 from studies.traits.fitting import GROUPS, rating, scaling
-from undersong.audio.projection import Rating
+from undersong.audio.models.projection import Rating
 from undersong.audio.traits import SPOKEN
 
 # The spectrum's shape would tell the recordings of speech from music by their bandwidth alone.

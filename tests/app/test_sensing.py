@@ -18,7 +18,7 @@ from undersong.app.sensing.folder import Folder
 from undersong.domain.concentration import Aspect, Kind
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Concentration
-from undersong.guides.focus.concentration import QUESTIONS_A_DAY
+from undersong.guides.focus.concentration.estimator import QUESTIONS_A_DAY
 from undersong.sense.source import SourceError
 from undersong.store import sensing as store
 

@@ -12,7 +12,7 @@ from undersong.app.sensing.folder import Folder, Settings
 from undersong.domain.concentration import Aspect, Kind
 from undersong.domain.listen import Concentration, Outcome
 from undersong.domain.situation import Situation, System
-from undersong.guides.focus.concentration_counts import count
+from undersong.guides.focus.concentration.counts import count
 from undersong.store import journal, sensing
 
 DAYS, TRACKS = 14, 40

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from undersong.audio.danceability import danceability
+from undersong.audio.listening.danceability import danceability
 
 STEPS = np.random.default_rng(0).normal(size=30_000).astype(np.float32)
 

@@ -3,8 +3,8 @@ import pytest
 
 from undersong.audio.describe import describe
 from undersong.audio.families import HARMONY
+from undersong.audio.listening.tonality import commonest_chord
 from undersong.audio.synth import Piece, render
-from undersong.audio.tonality import commonest_chord
 
 MAJOR, MINOR = (0, 4, 7), (0, 3, 7)
 

@@ -6,7 +6,7 @@ import pytest
 from undersong.audio.describe import describe
 from undersong.audio.families import PATTERN
 from undersong.audio.meters.pattern import MODULATIONS_HZ
-from undersong.audio.sones import N_BARKS, phons, sones
+from undersong.audio.signals.sones import N_BARKS, phons, sones
 
 
 def tremolo(hz, modulation_hz, rate=44_100):

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from undersong.audio.probe import Cover, cover, identify, probe
+from undersong.audio.reading.tags import gather, read_tags
 from undersong.audio.synth import Piece, write
 from undersong.audio.synth.cover import paint
-from undersong.audio.tags import gather, read_tags
 from undersong.domain.tags import Tags
 
 TAGS = Tags("雨の庭 🎧", "Søren", "<b>Album</b>", "Various", "Bach", "Jazz", 1999, 2, 3)

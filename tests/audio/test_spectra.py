@@ -5,7 +5,7 @@ import pytest
 
 from undersong.audio.describe import describe
 from undersong.audio.families import HARMONY, TIMBRE
-from undersong.audio.filters import Halver
+from undersong.audio.signals.filters import Halver
 
 
 def tones(*hz, rate=44_100):

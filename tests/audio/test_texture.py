@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from undersong.audio.blocks import BLOCK_S
 from undersong.audio.describe import describe
 from undersong.audio.meters.texture import SAMPLE_BLOCKS
+from undersong.audio.signals.blocks import BLOCK_S
 from undersong.audio.texture import TEXTURE
 
 RATE = 44_100

@@ -9,8 +9,8 @@ import pytest
 
 from undersong.audio.describe import describe
 from undersong.audio.families import ENCODING, LENGTH, VERSIONS
-from undersong.audio.features import focus_features
-from undersong.audio.projection import MODELS_FILE
+from undersong.audio.models.features import focus_features
+from undersong.audio.models.projection import MODELS_FILE
 from undersong.audio.synth import Piece, render, write
 from undersong.audio.traits import derive
 

@@ -5,10 +5,10 @@ import pytest
 from tests.sense.scripted import EVERYTHING, STEP_S, flitting, typing
 from undersong.domain.concentration import Aspect, Example, Kind, Operation, concentration_of
 from undersong.domain.listen import Concentration
-from undersong.guides.focus.concentration import PAPER, Estimator
-from undersong.guides.focus.concentration_counts import count, without_web
-from undersong.guides.focus.concentration_desk import Desk
-from undersong.guides.focus.concentration_tables import Score, cross_validate
+from undersong.guides.focus.concentration.counts import count, without_web
+from undersong.guides.focus.concentration.desk import Desk
+from undersong.guides.focus.concentration.estimator import PAPER, Estimator
+from undersong.guides.focus.concentration.tables import Score, cross_validate
 
 HIGH, LOW = Concentration.HIGH, Concentration.LOW
 

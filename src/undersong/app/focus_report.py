@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from undersong.app import sensing
 from undersong.app.library import Library
 from undersong.guides.focus import tables
-from undersong.guides.focus.concentration_tables import Evaluation, Score, Weight
+from undersong.guides.focus.concentration.tables import Evaluation, Score, Weight
 from undersong.guides.focus.tables import Agreement, Hour, Rate
 from undersong.store import journal
 

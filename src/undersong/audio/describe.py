@@ -6,11 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from undersong.audio.blocks import Block, blocks
-from undersong.audio.container import audio_packets, open_container
-from undersong.audio.decode import decode
 from undersong.audio.families import ENCODING, HARMONY, LENGTH
-from undersong.audio.identity import Identity
 from undersong.audio.meters.fingerprint import FingerprintMeter
 from undersong.audio.meters.harmony import HarmonyMeter
 from undersong.audio.meters.level import LevelMeter
@@ -20,8 +16,12 @@ from undersong.audio.meters.rhythm import RhythmMeter
 from undersong.audio.meters.structure import StructureMeter
 from undersong.audio.meters.texture import TextureMeter
 from undersong.audio.meters.timbre import TimbreMeter
-from undersong.audio.spans import split
-from undersong.audio.spectra import Spectrometer
+from undersong.audio.reading.container import audio_packets, open_container
+from undersong.audio.reading.decode import decode
+from undersong.audio.reading.identity import Identity
+from undersong.audio.reading.spans import split
+from undersong.audio.signals.blocks import Block, blocks
+from undersong.audio.signals.spectra import Spectrometer
 from undersong.audio.traits import LONGEST_S
 from undersong.domain.errors import BadAudioError
 from undersong.domain.sound import WHOLE_FILE, Descriptor, Span

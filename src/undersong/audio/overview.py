@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from undersong.audio.blocks import Signal, blocks
-from undersong.audio.container import audio_packets, open_container
-from undersong.audio.decode import decode
 from undersong.audio.families import PATTERN
-from undersong.audio.spectra import LONG_FPS, Spectrometer, pool
+from undersong.audio.reading.container import audio_packets, open_container
+from undersong.audio.reading.decode import decode
+from undersong.audio.signals.blocks import Signal, blocks
+from undersong.audio.signals.spectra import LONG_FPS, Spectrometer, pool
 from undersong.domain.sound import Descriptor
 
 _MOST_FRAMES = 1500

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import xxhash
 
-from undersong.audio.artwork import Cover, covers_in, embedded_covers
-from undersong.audio.container import Packet, audio_packets, open_container
-from undersong.audio.identity import Identity
-from undersong.audio.tags import gather, read_tags, says_spoken
+from undersong.audio.reading.artwork import Cover, covers_in, embedded_covers
+from undersong.audio.reading.container import Packet, audio_packets, open_container
+from undersong.audio.reading.identity import Identity
+from undersong.audio.reading.tags import gather, read_tags, says_spoken
 from undersong.domain.sound import WHOLE_FILE, Span
 from undersong.domain.tags import Tags
 

@@ -1,6 +1,6 @@
 """The texture family: what the traits need beyond the papers' own descriptors.
 
-`undersong.audio.textures` measures the fields. Half precision is ample for them, as all are logs,
+`undersong.audio.listening.textures` measures the fields. Half precision is ample for them, as all are logs,
 shares or correlations.
 """
 

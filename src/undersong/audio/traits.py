@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from undersong.audio.families import ENCODING, HARMONY, LENGTH, LEVEL, RHYTHM, STRUCTURE
-from undersong.audio.features import Vector, focus_features, sound_features
-from undersong.audio.projection import Rating, shipped
+from undersong.audio.models.features import Vector, focus_features, sound_features
+from undersong.audio.models.projection import Rating, shipped
 from undersong.domain.sound import Descriptor, Span, Traits
 
 VERSION = 5

@@ -11,9 +11,9 @@ import av
 from av.container import InputContainer
 from av.filter import Graph
 
-from undersong.audio.container import audio_packets, open_container
-from undersong.audio.decode import convert, decode, standard_rate
-from undersong.audio.spans import split
+from undersong.audio.reading.container import audio_packets, open_container
+from undersong.audio.reading.decode import convert, decode, standard_rate
+from undersong.audio.reading.spans import split
 from undersong.domain.errors import BadAudioError
 from undersong.domain.sound import WHOLE_FILE, Span
 

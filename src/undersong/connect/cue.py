@@ -9,8 +9,8 @@ from functools import lru_cache
 from math import inf
 from pathlib import Path, PureWindowsPath
 
-from undersong.audio.formats import SUFFIXES
-from undersong.audio.tags import read_tags
+from undersong.audio.reading.formats import SUFFIXES
+from undersong.audio.reading.tags import read_tags
 from undersong.connect.text import BadTextError, read_lines
 from undersong.domain.errors import cause
 from undersong.domain.sound import Span

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from undersong.audio.formats import SUFFIXES
+from undersong.audio.reading.formats import SUFFIXES
 from undersong.connect.cue import Sheets
 from undersong.connect.exclusions import IGNORE_FILE, Rule, excluded, read_ignore_file, rules
 from undersong.connect.patience import patiently

@@ -10,7 +10,7 @@ from sqlite3 import Connection, DatabaseError
 from undersong.app.sensing import key
 from undersong.app.sensing.folder import Folder
 from undersong.domain.errors import UndersongError
-from undersong.guides.focus.concentration import Estimator
+from undersong.guides.focus.concentration.estimator import Estimator
 from undersong.store import sensing as store
 
 Change = Callable[[Connection], object]

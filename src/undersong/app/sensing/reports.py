@@ -11,7 +11,7 @@ from undersong.domain.concentration import Example, Point
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
-    from undersong.guides.focus.concentration_tables import Evaluation, Weight
+    from undersong.guides.focus.concentration.tables import Evaluation, Weight
 
 Row = TypeVar("Row")
 
@@ -29,22 +29,22 @@ def answers(home: Home, profile: str) -> list[Point]:
 
 def evaluate(home: Home, profile: str, *, paper: bool = False) -> "Evaluation | None":
     """The paper's tables 3, 4 and 5, by our estimator or its own. None while answers fall short."""
-    from undersong.guides.focus.concentration import OURS, PAPER
-    from undersong.guides.focus.concentration_tables import cross_validate
+    from undersong.guides.focus.concentration.estimator import OURS, PAPER
+    from undersong.guides.focus.concentration.tables import cross_validate
 
     return cross_validate(_examples(home, profile), PAPER if paper else OURS)
 
 
 def shortfall(home: Home, profile: str) -> int:
     """How many more answers `evaluate` needs."""
-    from undersong.guides.focus.concentration_tables import LEAST_ANSWERS
+    from undersong.guides.focus.concentration.tables import LEAST_ANSWERS
 
     return max(LEAST_ANSWERS - len(answers(home, profile)), 0)
 
 
 def weights(home: Home, profile: str, *, most: int = 10) -> "list[Weight]":
     """The paper's table 6, heaviest first. Before any answer, it is the prior."""
-    from undersong.guides.focus.concentration_tables import heaviest
+    from undersong.guides.focus.concentration.tables import heaviest
 
     return heaviest(_examples(home, profile), most)
 

@@ -21,7 +21,7 @@ from undersong.domain.concentration import (
     Stretch,
 )
 from undersong.domain.listen import Concentration
-from undersong.guides.focus.concentration_desk import Desk
+from undersong.guides.focus.concentration.desk import Desk
 from undersong.sense.source import Report, Source
 from undersong.store import sensing as store
 

@@ -5,7 +5,6 @@ from functools import cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from undersong.audio.blocks import Signal
 from undersong.audio.fingerprint import (
     BANDS_PER_OCTAVE,
     CYCLE_S,
@@ -16,7 +15,8 @@ from undersong.audio.fingerprint import (
     STEPS_PER_DB,
     coin_flips,
 )
-from undersong.audio.spectra import SHORT_FPS, TINY, Spectra, pool
+from undersong.audio.signals.blocks import Signal
+from undersong.audio.signals.spectra import SHORT_FPS, TINY, Spectra, pool
 from undersong.domain.sound import Descriptor
 
 # Both parts keep to 100 Hz to 4 kHz, which low bit rates and low sample rates spare.

@@ -2,12 +2,9 @@
 
 import numpy as np
 
-from undersong.audio.blocks import Signal
-from undersong.audio.cues import scores
 from undersong.audio.families import HARMONY
-from undersong.audio.pitches import N_OCTAVES, STEPS_PER_OCTAVE
-from undersong.audio.spectra import LONG_FPS, TINY, Spectra, pool, sounding
-from undersong.audio.tonality import (
+from undersong.audio.listening.cues import scores
+from undersong.audio.listening.tonality import (
     chord_shares,
     commonest_chord,
     key_cues,
@@ -15,6 +12,9 @@ from undersong.audio.tonality import (
     standardise,
     tuning,
 )
+from undersong.audio.signals.blocks import Signal
+from undersong.audio.signals.pitches import N_OCTAVES, STEPS_PER_OCTAVE
+from undersong.audio.signals.spectra import LONG_FPS, TINY, Spectra, pool, sounding
 from undersong.domain.sound import Descriptor
 
 _CHORD_FRAMES = 2 * LONG_FPS  # as in the activity paper

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from undersong.audio.blocks import Block, Signal
 from undersong.audio.families import LEVEL
-from undersong.audio.filters import at_rest, k_weight
+from undersong.audio.signals.blocks import Block, Signal
+from undersong.audio.signals.filters import at_rest, k_weight
 from undersong.domain.sound import Descriptor
 
 Power = NDArray[np.float64]

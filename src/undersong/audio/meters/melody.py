@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from undersong.audio.blocks import Signal
 from undersong.audio.families import MELODY
-from undersong.audio.pitches import STEPS_PER_OCTAVE
-from undersong.audio.spectra import LONG_FPS, Spectra, sounding
+from undersong.audio.signals.blocks import Signal
+from undersong.audio.signals.pitches import STEPS_PER_OCTAVE
+from undersong.audio.signals.spectra import LONG_FPS, Spectra, sounding
 from undersong.domain.sound import Descriptor
 
 _WINDOW_S = 0.5  # as in the activity paper

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from undersong.audio.blocks import Signal
 from undersong.audio.families import PATTERN
-from undersong.audio.sones import N_BARKS, bark_filters, sones
-from undersong.audio.spectra import SHORT_FPS, SHORT_SIZE, Spectra, sounding
+from undersong.audio.signals.blocks import Signal
+from undersong.audio.signals.sones import N_BARKS, bark_filters, sones
+from undersong.audio.signals.spectra import SHORT_FPS, SHORT_SIZE, Spectra, sounding
 from undersong.domain.sound import Descriptor
 
 # The authors' segments are 2**18 samples at 44.1 kHz, or 5.94 s.

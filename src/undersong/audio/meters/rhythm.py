@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from undersong.audio.blocks import Signal
-from undersong.audio.danceability import FRAMES_PER_S, danceability
 from undersong.audio.families import RHYTHM
-from undersong.audio.scales import MEL_CENTRES_HZ
-from undersong.audio.spectra import SHORT_FPS, TINY, Spectra
-from undersong.audio.tempo import MODULATIONS_HZ, candidates, modulation_spectra
+from undersong.audio.listening.danceability import FRAMES_PER_S, danceability
+from undersong.audio.listening.tempo import MODULATIONS_HZ, candidates, modulation_spectra
+from undersong.audio.signals.blocks import Signal
+from undersong.audio.signals.scales import MEL_CENTRES_HZ
+from undersong.audio.signals.spectra import SHORT_FPS, TINY, Spectra
 from undersong.domain.sound import Descriptor, Span
 
 _SHORTEST = 4 * SHORT_FPS

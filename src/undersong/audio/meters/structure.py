@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from undersong.audio.blocks import Signal
-from undersong.audio.chorus import LONGEST_SONG_S, find_choruses
 from undersong.audio.families import MAX_CHORUSES, STRUCTURE
-from undersong.audio.spectra import LONG_FPS, SHORT_FPS, Spectra, pool
+from undersong.audio.listening.chorus import LONGEST_SONG_S, find_choruses
+from undersong.audio.signals.blocks import Signal
+from undersong.audio.signals.spectra import LONG_FPS, SHORT_FPS, Spectra, pool
 from undersong.domain.sound import Descriptor, Span
 
 

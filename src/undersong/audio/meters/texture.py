@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undersong.audio.blocks import BLOCK_S, Signal
-from undersong.audio.spectra import SHORT_FPS, Spectra, sounding
+from undersong.audio.listening.textures.envelopes import envelopes
+from undersong.audio.listening.textures.glides import N_BINS, glides
+from undersong.audio.listening.textures.partials import TOP_HZ, partials
+from undersong.audio.listening.textures.statistics import Fields
+from undersong.audio.signals.blocks import BLOCK_S, Signal
+from undersong.audio.signals.spectra import SHORT_FPS, Spectra, sounding
 from undersong.audio.texture import TEXTURE
-from undersong.audio.textures.envelopes import envelopes
-from undersong.audio.textures.glides import N_BINS, glides
-from undersong.audio.textures.partials import TOP_HZ, partials
-from undersong.audio.textures.statistics import Fields
 from undersong.domain.sound import Descriptor
 
 SAMPLE_BLOCKS = 8

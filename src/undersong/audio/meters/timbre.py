@@ -7,10 +7,10 @@ crossings. The paper's 35th feature, the tempo in the chorus, is in the rhythm f
 
 import numpy as np
 
-from undersong.audio.blocks import Signal
 from undersong.audio.families import TIMBRE
-from undersong.audio.scales import MEL_CENTRES_HZ, N_MELS
-from undersong.audio.spectra import SHORT_FPS, TINY, Spectra, pool, sounding
+from undersong.audio.signals.blocks import Signal
+from undersong.audio.signals.scales import MEL_CENTRES_HZ, N_MELS
+from undersong.audio.signals.spectra import SHORT_FPS, TINY, Spectra, pool, sounding
 from undersong.domain.sound import Descriptor
 
 _ROLL_OFF = 0.85  # Tzanetakis and Cook 2002

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from undersong.audio.blocks import Signal
-from undersong.audio.spectra import LONG_FPS
-from undersong.audio.textures.statistics import STEADY, Fields, over_time
+from undersong.audio.listening.textures.statistics import STEADY, Fields, over_time
+from undersong.audio.signals.blocks import Signal
+from undersong.audio.signals.spectra import LONG_FPS
 
 NOTES = np.arange(28, 100)
 """E1 to D#7 as MIDI notes: the bass's two octaves, then four more."""

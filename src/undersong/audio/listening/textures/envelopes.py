@@ -3,10 +3,7 @@
 import numpy as np
 import scipy.fft
 
-from undersong.audio.blocks import BLOCK_S, Signal
-from undersong.audio.scales import MEL_CENTRES_HZ, N_MELS
-from undersong.audio.spectra import SHORT_FPS
-from undersong.audio.textures.statistics import (
+from undersong.audio.listening.textures.statistics import (
     STEADY,
     Fields,
     averaging,
@@ -15,6 +12,9 @@ from undersong.audio.textures.statistics import (
     skew,
     standardised,
 )
+from undersong.audio.signals.blocks import BLOCK_S, Signal
+from undersong.audio.signals.scales import MEL_CENTRES_HZ, N_MELS
+from undersong.audio.signals.spectra import SHORT_FPS
 
 _FRAMES = BLOCK_S * SHORT_FPS
 # Bass, fundamentals, the first and second formants, presence, and sibilance and cymbals.

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from undersong.audio.blocks import Signal
+from undersong.audio.signals.blocks import Signal
 
 FRAMES_PER_S = 100
 

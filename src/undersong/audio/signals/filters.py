@@ -8,7 +8,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from undersong.audio.blocks import Signal
+from undersong.audio.signals.blocks import Signal
 
 # Moving two samples at a time halves the cost of a transposition.
 _Pairs = NDArray[np.uint64]

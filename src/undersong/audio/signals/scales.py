@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from undersong.audio.blocks import Signal
+from undersong.audio.signals.blocks import Signal
 
 N_MELS = 40  # as in MARSYAS
 N_CEPSTRA = 13  # as in the focus paper

@@ -9,7 +9,7 @@ from itertools import pairwise
 from operator import itemgetter
 
 from undersong.domain.concentration import Aspect, Counts, Kind, Operation, perhaps_left
-from undersong.guides.focus.concentration_counts import Step, count
+from undersong.guides.focus.concentration.counts import Step, count
 
 Span = tuple[float, float]
 

@@ -7,8 +7,7 @@ note and from noise, as in Lucas and Kanade's optical flow.
 
 import numpy as np
 
-from undersong.audio.blocks import Signal
-from undersong.audio.textures.statistics import (
+from undersong.audio.listening.textures.statistics import (
     STEADY,
     Fields,
     averaging,
@@ -16,6 +15,7 @@ from undersong.audio.textures.statistics import (
     over_time,
     skew,
 )
+from undersong.audio.signals.blocks import Signal
 
 N_BINS = 100
 """Of a short frame, which is to about 4.3 kHz."""

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from undersong.domain.concentration import LEVELS, Aspect, Example, concentration_of
 from undersong.domain.listen import Concentration
-from undersong.guides.focus import concentration_features as features
-from undersong.guides.focus.concentration import OURS, Estimator, Method
-from undersong.guides.focus.concentration_counts import without_web
+from undersong.guides.focus.concentration import features
+from undersong.guides.focus.concentration.counts import without_web
+from undersong.guides.focus.concentration.estimator import OURS, Estimator, Method
 
 _FOLDS = 5
 LEAST_ANSWERS = 4 * _FOLDS

@@ -6,7 +6,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from undersong.audio.blocks import Signal
+from undersong.audio.signals.blocks import Signal
 
 STEPS_PER_SEMITONE = 5
 STEPS_PER_OCTAVE = 12 * STEPS_PER_SEMITONE

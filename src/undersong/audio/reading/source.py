@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from undersong.audio.formats import SUFFIXES
-from undersong.audio.trailers import audio_end
+from undersong.audio.reading.formats import SUFFIXES
+from undersong.audio.reading.trailers import audio_end
 from undersong.domain.errors import BadAudioError, ReadError
 
 

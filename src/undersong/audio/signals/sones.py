@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from undersong.audio.blocks import Signal
+from undersong.audio.signals.blocks import Signal
 
 BARK_EDGES_HZ = np.array([
     0, 100, 200, 300, 400, 510, 630, 770, 920, 1080, 1270, 1480, 1720, 2000, 2320, 2700, 3150,

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from undersong.audio.blocks import Signal
-from undersong.audio.spectra import LONG_FPS, TINY
+from undersong.audio.signals.blocks import Signal
+from undersong.audio.signals.spectra import LONG_FPS, TINY
 from undersong.domain.sound import Span
 
 LONGEST_SONG_S = 15 * 60

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 import xxhash
 
-from undersong.audio.container import Packet
+from undersong.audio.reading.container import Packet
 from undersong.domain.errors import BadAudioError
 from undersong.domain.sound import Span
 

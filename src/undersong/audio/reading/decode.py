@@ -6,7 +6,7 @@ from itertools import chain, groupby, islice
 import av
 from av.container import InputContainer
 
-from undersong.audio.container import Packet
+from undersong.audio.reading.container import Packet
 from undersong.domain.errors import BadAudioError
 
 # Codecs give frames of 128 to 4,608 samples. Joining them in C first spares every later step

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from undersong.audio.blocks import Signal
+from undersong.audio.signals.blocks import Signal
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 

@@ -4,9 +4,15 @@ from functools import cache
 
 import numpy as np
 
-from undersong.audio.blocks import Signal
-from undersong.audio.textures.notes import NOTES, notes
-from undersong.audio.textures.statistics import STEADY, Fields, averaging, curvature, over_time
+from undersong.audio.listening.textures.notes import NOTES, notes
+from undersong.audio.listening.textures.statistics import (
+    STEADY,
+    Fields,
+    averaging,
+    curvature,
+    over_time,
+)
+from undersong.audio.signals.blocks import Signal
 
 TOP_HZ = 4400
 """Partials are looked for below this. Above it, the quarter-rate filter begins to slope."""

@@ -11,9 +11,9 @@ import numpy as np
 import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
-from undersong.audio.blocks import Signal
-from undersong.audio.cues import scores
-from undersong.audio.spectra import SHORT_FPS, TINY
+from undersong.audio.listening.cues import scores
+from undersong.audio.signals.blocks import Signal
+from undersong.audio.signals.spectra import SHORT_FPS, TINY
 
 # Two bars of the slowest tempo, and short enough for a human tempo to hold.
 _WINDOW = 10 * SHORT_FPS

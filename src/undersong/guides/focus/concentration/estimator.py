@@ -9,7 +9,7 @@ import numpy as np
 
 from undersong.domain.concentration import LEVELS, Counts, Example, Reading, concentration_of
 from undersong.domain.listen import Concentration
-from undersong.guides.focus import concentration_features as features
+from undersong.guides.focus.concentration import features
 from undersong.learn.arow import Arow, Floats, Sparse
 
 QUESTIONS_A_DAY = 5

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from undersong.audio.blocks import Signal
+from undersong.audio.signals.blocks import Signal
 
 Fields = dict[str, Signal]
 

@@ -5,9 +5,9 @@ Keys and chords are numbered alike: 0 to 11 are C major to B major, and 12 to 23
 
 import numpy as np
 
-from undersong.audio.blocks import Signal
-from undersong.audio.pitches import LOWEST_CLASS, STEPS_PER_OCTAVE, STEPS_PER_SEMITONE
-from undersong.audio.spectra import TINY
+from undersong.audio.signals.blocks import Signal
+from undersong.audio.signals.pitches import LOWEST_CLASS, STEPS_PER_OCTAVE, STEPS_PER_SEMITONE
+from undersong.audio.signals.spectra import TINY
 
 _FROM_TONIC = np.add.outer(np.arange(12), np.arange(12)) % 12
 _TRIADS = np.array(

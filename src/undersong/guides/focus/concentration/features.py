@@ -11,8 +11,8 @@ from math import log, log1p
 import numpy as np
 
 from undersong.domain.concentration import Aspect, Counts, Kind
-from undersong.guides.focus.concentration_counts import BUCKETS
-from undersong.guides.focus.concentration_desk import LULL_S
+from undersong.guides.focus.concentration.counts import BUCKETS
+from undersong.guides.focus.concentration.desk import LULL_S
 from undersong.learn.arow import Floats, Sparse
 
 PRIOR = {

@@ -7,7 +7,7 @@ from typing import get_type_hints
 
 import numpy as np
 
-from undersong.audio.features import Vector
+from undersong.audio.models.features import Vector
 
 MODELS_FILE = Path(__file__).with_name("models.npz")
 

@@ -7,10 +7,10 @@ import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from undersong.audio.blocks import BLOCK_S, Block, Signal
-from undersong.audio.filters import Halver
-from undersong.audio.pitches import peak_pitches
-from undersong.audio.scales import chroma_filters, cosine_basis, mel_filters
+from undersong.audio.signals.blocks import BLOCK_S, Block, Signal
+from undersong.audio.signals.filters import Halver
+from undersong.audio.signals.pitches import peak_pitches
+from undersong.audio.signals.scales import chroma_filters, cosine_basis, mel_filters
 
 SHORT_FPS = 50
 """Short frames a second. They resolve time: onsets and timbre."""

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import av
 from av.container import InputContainer
 
-from undersong.audio.formats import DEMUXERS
-from undersong.audio.source import open_source
+from undersong.audio.reading.formats import DEMUXERS
+from undersong.audio.reading.source import open_source
 from undersong.domain.errors import BadAudioError
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from undersong.audio.decode import convert, standard_rate
+from undersong.audio.reading.decode import convert, standard_rate
 
 Signal = NDArray[np.float32]
 # Magnitudes keep their order when their bits are read as integers, with NaN above them all. The

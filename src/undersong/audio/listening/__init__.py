@@ -1,0 +1,1 @@
+"""Musical judgements on those signals, as pure functions that the meters call."""

@@ -1,0 +1,1 @@
+"""From a file to its tags, packets and decoded frames."""

@@ -1,0 +1,1 @@
+"""From frames to the blocks and spectra that all meters share."""
