@@ -87,7 +87,7 @@ def race(worker: Executor, jobs: list[Job], paths: list[Path], runs: int) -> dic
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time the analysis beside its peers.")
     parser.add_argument("folder", type=Path, metavar="DIR")
-    parser.add_argument("--songs", type=int, default=6)
+    parser.add_argument("--songs", type=int, default=4)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--formats", nargs="+", choices=FORMATS, default=FORMATS)
     by_name = {peer.__name__: peer for peer in PEERS}

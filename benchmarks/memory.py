@@ -16,6 +16,7 @@ from pathlib import Path
 
 from benchmarks.music import seconds, songs
 from undersong.audio.listening.chorus import LONGEST_SONG_S
+from undersong.audio.traits import LONGEST_S
 
 WORKER = """
 import sys
@@ -47,6 +48,7 @@ def main() -> None:
         for label, repeats in {
             "One song": 1,
             "The longest searched for choruses": int(LONGEST_SONG_S / seconds(song)),
+            "Just under an hour": int(LONGEST_S / seconds(song)),
             "Three hours": ceil(3 * 3600 / seconds(song)),
         }.items():
             joined = Path(scratch, "joined.mp3")

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from undersong.audio.families import ENCODING, HARMONY, LENGTH
+from undersong.audio.fingerprint import FINGERPRINT
 from undersong.audio.meters.fingerprint import FingerprintMeter
 from undersong.audio.meters.harmony import HarmonyMeter
 from undersong.audio.meters.level import LevelMeter
@@ -89,5 +90,6 @@ def _measure(track: Iterator[Block]) -> tuple[Descriptor, ...]:
         tonality,
         structure.report(choruses),
         texture.report(),
-        fingerprint.report(),
+        # Two recordings can share their first hour.
+        fingerprint.report() if duration_s <= LONGEST_S else FINGERPRINT.pack(),
     )

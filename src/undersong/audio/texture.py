@@ -1,7 +1,7 @@
 """The texture family: what the traits need beyond the papers' own descriptors.
 
-`undersong.audio.listening.textures` measures the fields. Half precision is ample for them, as all are logs,
-shares or correlations.
+`listening.textures` measures the fields. Half precision is ample for them, as all are logs, shares
+or correlations.
 """
 
 import numpy as np

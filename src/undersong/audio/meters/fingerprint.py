@@ -34,6 +34,7 @@ _QUIET = 10 ** (-20 / 20)  # Moments under this count for less and less.
 # Floors, as shares of the mean, under which codecs differ more than recordings do.
 _SPECTRUM_FLOOR, _MOMENT_FLOOR = 0.03, 0.3
 _SHORTEST_S = 3
+_AT_ONCE = 600 * _FPS
 # The mean cosine between a frame's spectrum and the track's. Only a tone's ends take it under 1.
 _STEADY = 0.97
 
@@ -101,10 +102,14 @@ def _course(changes: Signal) -> Signal:
     cycles = (np.arange(len(changes), dtype=np.float32) - len(changes) / 2) / (_FPS * CYCLE_S)
     centres, spacing = np.linspace(cycles[0], cycles[-1], N_PARTS, retstep=True, dtype=np.float32)
     parts = np.maximum(1 - np.abs(cycles - centres[:, None]) / max(float(spacing), 0.5), 0)
-    angles = np.outer(2 * np.pi * cycles, np.arange(1, N_HARMONICS + 1, dtype=np.float32))
-    waves = np.stack([np.cos(angles.T), np.sin(angles.T)], axis=2)
-    blends = coin_flips("blends", N_HARMONICS * N_PARTS, changes.shape[1]) @ changes.T
-    course = (blends.reshape(N_HARMONICS, N_PARTS, -1) * parts) @ waves
+    blends = coin_flips("blends", N_HARMONICS * N_PARTS, changes.shape[1])
+    blends = blends.reshape(N_HARMONICS, N_PARTS, -1)
+    course = np.empty((N_HARMONICS, N_PARTS, 2), np.float32)
+    # A few harmonics at a time, since all at once would take tens of megabytes for an hour.
+    for some in np.array_split(np.arange(N_HARMONICS), len(changes) // _AT_ONCE + 1):
+        angles = np.outer((some + 1).astype(np.float32), 2 * np.pi * cycles)
+        waves = np.stack([np.cos(angles), np.sin(angles)], axis=2)
+        course[some] = (np.tensordot(blends[some], changes, (2, 1)) * parts) @ waves
     # Evened out by half, so that neither one strong rhythm nor the noise between rhythms decides.
     return np.asarray(course / np.sqrt(np.linalg.norm(course, axis=(1, 2), keepdims=True) + TINY))
 
