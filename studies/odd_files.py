@@ -10,21 +10,24 @@ any of `duration_s`, `title` and `artist`.
 import argparse
 import json
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 from undersong import Library, Track
 
 
-def faults(case: dict[str, Any], track: Track | None, tolerance_s: float) -> list[str]:
-    outcome = track.status if track else "ignored"
-    found = [f"is {outcome}, not {case['outcome']}"] if outcome != case["outcome"] else []
-    if track is None:
-        return found
-    if "duration_s" in case and abs((track.duration_s or 0) - case["duration_s"]) > tolerance_s:
-        found.append(f"lasts {track.duration_s} s, not {case['duration_s']}")
-    tags = (tag for tag in ("title", "artist") if getattr(track, tag) != case.get(tag))
-    return found + [f"has the {tag} {getattr(track, tag)!r}" for tag in tags]
+def faults(case: dict[str, Any], tracks: list[Track], tolerance_s: float) -> list[str]:
+    """An image with a cue sheet has several tracks, whose tags are the sheet's."""
+    outcomes = {str(track.status) for track in tracks} or {"ignored"}
+    found = [f"is {outcome}, not {case['outcome']}" for outcome in outcomes - {case["outcome"]}]
+    duration_s = sum(track.duration_s or 0 for track in tracks)
+    if abs(duration_s - case.get("duration_s", 0)) > tolerance_s:
+        found.append(f"lasts {duration_s} s, not {case.get('duration_s')}")
+    for tag in ("title", "artist") if len(tracks) == 1 else ():
+        if getattr(tracks[0], tag) != case.get(tag):
+            found.append(f"has the {tag} {getattr(tracks[0], tag)!r}")
+    return found
 
 
 def main() -> None:
@@ -34,12 +37,14 @@ def main() -> None:
     expected = json.loads((folder / "expected.json").read_text())
     with tempfile.TemporaryDirectory() as home, Library(home) as library:
         library.scan(folder / "music")
-        tracks = {Path(track.path): track for track in library.tracks()}
+        tracks = defaultdict(list)
+        for track in library.tracks():
+            tracks[Path(track.path)].append(track)
 
     right = 0
     for case in expected["music"]:
         found = faults(
-            case, tracks.pop(folder / case["path"], None), expected["duration_tolerance_s"]
+            case, tracks.pop(folder / case["path"], []), expected["duration_tolerance_s"]
         )
         right += not found
         for fault in found:

@@ -25,6 +25,8 @@ def decode(container: InputContainer, packets: Iterable[Packet]) -> Iterator[av.
     if codec is None:
         raise BadAudioError("its audio is in an unknown encoding")
     codec.thread_count = 1  # Files are shared out among processes, which costs less.
+    if codec.name == "flac":
+        codec.options = {"request_sample_fmt": "s16p"}  # Planar, and wider if the file is.
     batch = av.AudioFifo()
     for packet in chain(_read_ahead(iter(packets)), [None]):
         try:

@@ -47,7 +47,9 @@ def blocks(frames: Iterator[av.AudioFrame]) -> Iterator[Block]:
     first = next(frames)
     rate, layout = standard_rate(first.rate), first.layout.name
     channels = tuple(channel.name for channel in first.layout.channels)
-    planar = convert(chain([first], frames), sample_format="fltp", layout=layout, rate=rate)
+    # CD audio becomes floats as it is copied, which spares it a pass through the resampler.
+    form = "s16p" if (first.format.name, first.rate) == ("s16p", rate) else "fltp"
+    planar = convert(chain([first], frames), sample_format=form, layout=layout, rate=rate)
     buffer = np.empty((len(channels), BLOCK_S * rate), np.int32)
     for length, peak in _refill(buffer, planar):
         yield Block(
@@ -60,11 +62,19 @@ def _refill(buffer: _Bits, frames: Iterable[av.AudioFrame]) -> Iterator[tuple[in
     size, filled, peak = buffer.shape[1], 0, 0
     for frame in frames:
         # `to_ndarray` would copy the samples once more. NumPy's types lack other buffers.
-        planes = [np.frombuffer(p, np.int32) for p in cast("list[bytes]", frame.planes)]
+        planes, integers = cast("list[bytes]", frame.planes), frame.format.bits == 16
         taken = 0
         while count := min(frame.samples - taken, size - filled):
             for row, plane in zip(buffer, planes, strict=True):
-                peak = max(peak, _copy_sound(plane[taken : taken + count], row[filled:]))
+                if integers:
+                    found = _copy_integers(
+                        np.frombuffer(plane, np.int16, count, 2 * taken), row[filled:]
+                    )
+                else:
+                    found = _copy_sound(
+                        np.frombuffer(plane, np.int32, count, 4 * taken), row[filled:]
+                    )
+                peak = max(peak, found)
             taken, filled = taken + count, filled + count
             if filled == size:
                 yield size, peak
@@ -84,3 +94,15 @@ def _copy_sound(source: _Bits, target: _Bits) -> int:
         target[i] = source[i] if sound else 0
         peak = max(peak, magnitude if sound else np.int32(0))
     return int(peak)
+
+
+def _copy_integers(source: NDArray[np.int16], target: _Bits) -> int:
+    """As `_copy_sound`, for 16-bit samples, none of which can be damaged."""
+    _scale(source, target.view(np.float32))
+    return int(np.float32(max(int(source.max()), -int(source.min())) / 2**15).view(np.int32))
+
+
+@numba.njit(cache=True)
+def _scale(source: NDArray[np.int16], target: Signal) -> None:
+    for i in range(len(source)):
+        target[i] = np.float32(source[i]) * np.float32(2**-15)
