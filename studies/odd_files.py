@@ -24,10 +24,10 @@ def faults(case: dict[str, Any], tracks: list[Track], tolerance_s: float) -> lis
     duration_s = sum(track.duration_s or 0 for track in tracks)
     if abs(duration_s - case.get("duration_s", 0)) > tolerance_s:
         found.append(f"lasts {duration_s} s, not {case.get('duration_s')}")
-    for tag in ("title", "artist") if len(tracks) == 1 else ():
-        if getattr(tracks[0], tag) != case.get(tag):
-            found.append(f"has the {tag} {getattr(tracks[0], tag)!r}")
-    return found
+    tags = {tag: getattr(tracks[0], tag) for tag in ("title", "artist") if len(tracks) == 1}
+    return found + [
+        f"has the {tag} {text!r}" for tag, text in tags.items() if text != case.get(tag)
+    ]
 
 
 def main() -> None:

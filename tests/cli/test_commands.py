@@ -186,7 +186,7 @@ def test_quick_commands_import_nothing_heavy(command):
     log = subprocess.run(arguments, capture_output=True, text=True, check=False).stderr
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "typer" in imported
-    assert not imported & {"numpy", "rich", "fastapi", "av", "sqlite3"}
+    assert not imported & {"numpy", "rich", "fastapi", "av", "sqlite3", "pydantic"}
 
 
 def test_analyze_prints_a_card_and_draws_a_picture(run, demo_music, tmp_path):

@@ -12,10 +12,9 @@ _BATCH = 200
 
 def save_analysis(db: Connection, analysis: Analysis, opening: str) -> None:
     """Store the track, and join it to any other encodings of its recording."""
-    track, found = analysis.track, analysis.descriptors
+    track, found, keys = analysis.track, analysis.descriptors, analysis.keys
     analyses.save(db, track, opening, found)
     analyses.save_traits(db, track, traits.VERSION, analysis.traits)
-    keys = fingerprint.keys(found)
     others = recordings.candidates(db, keys.sought, fingerprint.FINGERPRINT.name)
     twins = [other for other in others if fingerprint.same_recording(found, [others[other]])]
     recordings.regroup(db, track, twins)

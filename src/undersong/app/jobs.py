@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from undersong.connect import cue
 from undersong.connect.text import BadTextError
@@ -9,6 +10,9 @@ from undersong.domain.errors import ReadError, cause
 from undersong.domain.sound import WHOLE_FILE, Descriptor, Span, Traits
 from undersong.domain.tags import Tags
 from undersong.names import one_line
+
+if TYPE_CHECKING:
+    from undersong.audio.fingerprint import Keys
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,8 @@ class Analysis:
     track: str
     descriptors: tuple[Descriptor, ...]
     traits: Traits
+    keys: "Keys"
+    """For finding its other encodings."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +69,7 @@ def identify(path: Path, spans: list[Span]) -> Identity:
 
 def analyse(path: Path, spans: list[Span]) -> Heard:
     from undersong.audio.describe import describe_spans
+    from undersong.audio.fingerprint import keys
     from undersong.audio.traits import derive
 
     described, label = describe_spans(path, spans), None
@@ -70,7 +77,8 @@ def analyse(path: Path, spans: list[Span]) -> Heard:
         note = "its cue sheet has a track that starts after the audio ends"
         label = replace(read_label(path, None), note=note)
         described = describe_spans(path, [WHOLE_FILE])
-    return Heard([Analysis(d.id, d.descriptors, derive(d.descriptors)) for d in described], label)
+    found = ((d.id, d.descriptors) for d in described)
+    return Heard([Analysis(track, x, derive(x), keys(x)) for track, x in found], label)
 
 
 def examine(path: Path, sheets: cue.Sheets | None = None) -> tuple[Label, list[Analysis]]:

@@ -14,6 +14,7 @@ from loky import cpu_count
 from loky.backend import get_context
 from pebble import ProcessExpired, ProcessPool
 
+from undersong.app.threads import keep_numpy_to_one_thread
 from undersong.domain.errors import BadAudioError, ReadError, UndersongError
 
 T = TypeVar("T")
@@ -109,9 +110,7 @@ def _start_pool(count: int, background: bool) -> ProcessPool:
 
 
 def _settle_in(background: bool, parent: int) -> None:
-    # Set before NumPy is imported: the workers are the parallelism.
-    for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ[threads] = "1"
+    keep_numpy_to_one_thread()
     if background and hasattr(os, "nice"):
         os.nice(_NICENESS)
     # Pebble's own handler is Python code, which a hung decoder would keep from running.

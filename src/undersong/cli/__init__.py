@@ -9,6 +9,7 @@ import sys
 
 import typer
 
+from undersong.app.threads import keep_numpy_to_one_thread
 from undersong.cli import analyze, focus, library, listen, remote, report
 from undersong.cli.common import add_commands, add_shared_options, say
 from undersong.domain.errors import UndersongError, cause
@@ -45,6 +46,7 @@ app.add_typer(_focus, name="focus")
 
 
 def main() -> None:
+    keep_numpy_to_one_thread()
     try:
         app(prog_name="undersong")
     except UndersongError as error:

@@ -19,6 +19,8 @@ def listen(home: Home, port: int | None) -> tuple[socket.socket, Address]:
         with suppress(UndersongError):
             listener = _bind(last.port)
     listener = listener or _bind(port or 0)
+    # Connections inherit this. Without it, a small answer can wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address = Address(listener.getsockname()[1], last.token)
     if address != home.address():
         home.save_address(address)
