@@ -86,7 +86,7 @@ def test_diagnosis_finds_what_works_and_records_nothing(desktop, home):
 
 @pytest.mark.parametrize(
     ("variable", "advice"),
-    [("WAYLAND_DISPLAY", "made for Wayland"), ("DISPLAY", "[sense]"), ("NONE", "no desktop")],
+    [("WAYLAND_DISPLAY", "made for Wayland"), ("DISPLAY", "make sense"), ("NONE", "no desktop")],
 )
 def test_diagnosis_says_what_to_do(variable, advice, monkeypatch):
     monkeypatch.setattr(source, "find_spec", lambda _module: None)

@@ -30,7 +30,7 @@ _SCALE_WIDTH = 21
 def analyze(
     context: Context,
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE", readable=False, help="Music or cue sheets.")
+        list[Path], typer.Argument(metavar="FILE...", readable=False, help="Music or cue sheets.")
     ],
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw one track, as PNG, SVG or PDF.")

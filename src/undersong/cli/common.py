@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from undersong.app.library import Library
 
 Folders = Annotated[
-    list[Path] | None, typer.Argument(metavar="FOLDER", readable=False, help="Folders of music.")
+    list[Path] | None, typer.Argument(metavar="FOLDER...", readable=False, help="Folders of music.")
 ]
 Jobs = Annotated[
     int | None, typer.Option(min=1, max=256, metavar="N", help="Worker processes to use.")
