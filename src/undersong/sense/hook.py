@@ -43,7 +43,7 @@ class Classifier:
     def press(self, key: object) -> None:
         name, character = _name(key), getattr(key, "char", None)
         if name == "alt_gr":
-            self._held.clear()  # Windows sends a Ctrl ahead of it.
+            self.release_all()  # Windows sends a Ctrl ahead of it.
         elif name in _COMMANDING:
             self._held[name] = self._clock()
         elif name in _SHIFTING or not (name or character):
@@ -57,6 +57,9 @@ class Classifier:
 
     def release(self, key: object) -> None:
         self._held.pop(_name(key), None)
+
+    def release_all(self) -> None:
+        self._held.clear()
 
     def click(self, _x: int, _y: int, button: object, pressed: bool) -> None:
         # X11 reports the wheel as buttons too.
@@ -88,7 +91,16 @@ def _listeners(classifier: Classifier) -> list[Any]:
         from Xlib import X
 
         # pynput would decode every movement, up to a thousand a second, only to drop it.
-        pointer._EVENTS = X.ButtonPress, X.ButtonRelease
+        pointer._EVENTS = X.ButtonPress, X.ButtonPress
+        # Nor are releases worth waking for, since each press says which modifiers are down.
+        keys._EVENTS, handle = (X.KeyPress, X.KeyPress), keys._handle_message
+
+        def handle_press(display: object, event: Any, injected: bool) -> None:
+            if not event.state & (X.ControlMask | X.Mod1Mask | X.Mod4Mask):
+                classifier.release_all()
+            handle(display, event, injected)
+
+        keys._handle_message = handle_press
     return [keys, pointer]
 
 

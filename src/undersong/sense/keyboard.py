@@ -18,7 +18,7 @@ _START_S = 20
 
 class Keyboard:
     name = "keyboard and mouse"
-    every_s = 1.0
+    every_s = 2.0
 
     def watch(self) -> Reports:
         require_desktop("pynput")

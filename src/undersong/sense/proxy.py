@@ -47,7 +47,7 @@ def is_elsewhere(address: str, _port: int) -> bool:
 
 class Proxy:
     name = "web proxy"
-    every_s = 1.0
+    every_s = 3.0
 
     def __init__(self, port: int, permits: Callable[[str, int], bool] = is_elsewhere) -> None:
         self._port, self._permits = port, permits
@@ -81,7 +81,7 @@ class Proxy:
         asyncio.get_running_loop().set_exception_handler(lambda _loop, _context: None)
         with closing(await asyncio.start_server(self._converse, sock=listener)):
             while not stop.is_set():
-                await asyncio.sleep(0.25)
+                await asyncio.sleep(1)
 
     async def _converse(self, client: StreamReader, reply: StreamWriter) -> None:
         with closing(reply), suppress(OSError, EOFError, asyncio.LimitOverrunError):

@@ -29,6 +29,8 @@ from undersong.store import sensing as store
 _SECOND_THOUGHTS = timedelta(seconds=30)
 _CORRECTED_LEVEL: dict[Concentration | None, int] = {Concentration.HIGH: 4, Concentration.LOW: 2}
 _CLOSE_S = 3.0
+# The session asks every second, in which two minutes of work hardly change.
+_ESTIMATE_LASTS = timedelta(seconds=10)
 
 
 class Watch:
@@ -54,6 +56,7 @@ class Watch:
         self._stretch: str | None = None
         self._correction: tuple[datetime, Reading] | None = None
         self._memory = Memory(folder, profile, self._complain, self.stopped)
+        self._estimated = clock(), self._memory.estimator, Reading()
         self._threads = [
             threading.Thread(target=self._follow, args=(source,), name=source.name, daemon=True)
             for source in sources
@@ -91,8 +94,7 @@ class Watch:
             elif corrected := self._corrected(now):
                 reading = corrected
             else:
-                counts = self._desk.recent()
-                reading = self._memory.estimator.read(counts) if counts else Reading()
+                reading = self._estimate(now)
             return replace(reading, idle_s=self._desk.lull_s)
 
     def end(self) -> Stretch | None:
@@ -142,6 +144,18 @@ class Watch:
             self._desk.key = self._memory.key
             self._desk.advance(now.timestamp())
             yield now
+
+    def _estimate(self, now: datetime) -> Reading:
+        estimator, (at, by, reading) = self._memory.estimator, self._estimated
+        if (
+            by is not estimator
+            or not reading.level
+            or not timedelta(0) <= now - at < _ESTIMATE_LASTS
+        ):
+            counts = self._desk.recent()
+            reading = estimator.read(counts) if counts else Reading()
+            self._estimated = now, estimator, reading
+        return reading
 
     def _corrected(self, now: datetime) -> Reading | None:
         if (
