@@ -95,7 +95,12 @@ class Home:
             return None
 
     def save_address(self, address: Address) -> None:
-        draft = self.path / "server.json.new"
-        draft.touch(mode=0o600)
-        draft.write_text(json.dumps(asdict(address)))
-        draft.replace(self.path / "server.json")
+        write_privately(self.path / "server.json", asdict(address))
+
+
+def write_privately(path: Path, content: object) -> None:
+    """As JSON, whole or not at all, and for its owner's eyes only."""
+    draft = path.with_suffix(".new")
+    draft.touch(mode=0o600)
+    draft.write_text(json.dumps(content))
+    draft.replace(path)

@@ -3,7 +3,7 @@
 import secrets
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from pathlib import Path
 from sqlite3 import Connection
@@ -14,7 +14,6 @@ from undersong.app import shelf
 from undersong.app.attention import Attention
 from undersong.app.sensing import Sensing
 from undersong.domain.errors import UndersongError
-from undersong.domain.guide import Guide
 from undersong.domain.listen import Listen
 from undersong.domain.situation import DEFAULT_SITUATION, Situation, System
 from undersong.guides import guides_for
@@ -60,7 +59,6 @@ class Session:
         clock: Clock = local_time,
         seed: int | None = None,
         sensing: Sensing | None = None,
-        guides: Callable[[Situation], Sequence[Guide]] = guides_for,
     ) -> None:
         self.within = within
         self.revision = 0
@@ -68,7 +66,6 @@ class Session:
         self.trouble: str | None = None
         """Why the journal is behind, while it is."""
         self._database, self._profile, self._clock = database, profile, clock
-        self._guides = guides
         self._attention = sensing and Attention(sensing, profile)
         self._rng = np.random.default_rng(seed)
         self._lock, self._refitting = threading.RLock(), threading.Lock()
@@ -139,7 +136,7 @@ class Session:
                     self._missed = [x.listen for _, x in self._unsaved if isinstance(x, e.Record)]
                 history = journal.history(db, self._profile)
             sampling = wanted.system is System.CALIBRATION
-            mix = Mix(self._guides(wanted), catalog, history, self._clock(), impartial=sampling)
+            mix = Mix(guides_for(wanted), catalog, history, self._clock(), impartial=sampling)
             with self._lock:
                 for listen in self._missed:
                     mix.observe(listen)

@@ -76,7 +76,6 @@ def state_view(station: Station, profile: str) -> dict[str, Any]:
             "proxy_port": sensing.proxy_port,
             "sources": [asdict(source) for source in sensing.sources],
         },
-        "can_go_back": bool(state.past),
         "output": state.output,
         "library": {
             "playable": session.playable,

@@ -2,9 +2,8 @@
 
 import json
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
-from undersong.app.home import Home
+from undersong.app.home import Home, write_privately
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +36,3 @@ class Folder:
     def save(self, settings: Settings) -> None:
         self.path.mkdir(mode=0o700, exist_ok=True)
         write_privately(self._settings, asdict(settings))
-
-
-def write_privately(path: Path, content: object) -> None:
-    """As JSON, whole or not at all, and for its owner's eyes only."""
-    draft = path.with_suffix(".new")
-    draft.touch(mode=0o600)
-    draft.write_text(json.dumps(content))
-    draft.replace(path)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from undersong.app.sensing.folder import write_privately
+from undersong.app.home import write_privately
 
 SERVICE = "undersong-sensing"
 # A locked keyring waits for its password for as long as it takes.

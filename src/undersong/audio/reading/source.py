@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 from undersong.audio.reading.formats import SUFFIXES
 from undersong.audio.reading.trailers import audio_end
-from undersong.domain.errors import BadAudioError, ReadError
+from undersong.domain.errors import BadAudioError, ReadError, cause
 
 
 class Source:
@@ -84,4 +84,4 @@ def open_source(path: Path) -> Iterator[Source]:
 def _read_error(error: OSError) -> ReadError:
     if isinstance(error, FileNotFoundError):
         return ReadError("the file is no longer there")
-    return ReadError((error.strerror or str(error) or "the file could not be read").lower())
+    return ReadError(cause(error) or "the file could not be read")
