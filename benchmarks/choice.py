@@ -23,7 +23,7 @@ from undersong.domain.situation import Situation, System
 from undersong.guides import guides_for
 from undersong.mix import events as e
 from undersong.mix.choice import Mix
-from undersong.store import journal
+from undersong.store import history as histories
 
 ROUNDS = 120
 
@@ -41,7 +41,7 @@ def time_mix(library: Library, situation: Situation) -> None:
     with timing("Loading the catalog"):
         catalog = shelf.load_catalog(library.database)
     with timing("Loading the history"), library.database.read() as db:
-        history = journal.history(db, library.profile)
+        history = histories.load(db, library.profile)
     print(f"{len(catalog):,} tracks of {catalog.embedding.shape[1]} dimensions;", end=" ")
     print(f"{len(history):,} listens.")
     with timing("Fitting"):

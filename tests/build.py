@@ -12,6 +12,14 @@ from undersong.domain.tags import Tags
 
 NOON = datetime(2030, 1, 7, 12, tzinfo=UTC)
 
+_ORDINARY = {
+    "duration_s": 200,
+    "loudness_lufs": -12,
+    "bpm": 110,
+    **dict.fromkeys(("surge_lu", "valence", "arousal", "speechiness"), 0),
+    **dict.fromkeys(("energy", "danceability", "acousticness", "instrumentalness"), 0.5),
+}
+
 
 def catalog(points, **columns):
     """Tracks "0", "1", ... at these points of sound: 200 s long, with a chorus that ends at 50."""
@@ -21,12 +29,13 @@ def catalog(points, **columns):
     plain = {
         "ids": ids,
         "row_of": {track: row for row, track in enumerate(ids)},
+        "row_of_song": {},
         "playable": np.ones(count, bool),
         "artist": np.arange(count),
         "album": np.arange(count),
         "genre": np.arange(count),
-        "speechiness": np.zeros(count, np.float32),
-        "surge_lu": np.zeros(count, np.float32),
+        **{name: np.full(count, value, np.float32) for name, value in _ORDINARY.items()},
+        "archetypes": np.full((count, 3), 1 / 3, np.float32),
         "audible": np.tile(np.float32([0, 200]), (count, 1)),
         "first_chorus_end_s": np.full(count, 50, np.float32),
         "timbre": points,

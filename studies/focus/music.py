@@ -13,7 +13,19 @@ from undersong.domain.catalog import Catalog
 LENGTH_S, FIRST_CHORUS_END_S = 210.0, 70.0
 
 _QUADRANTS = {"Q1": (1, 1), "Q2": (-1, 1), "Q3": (-1, -1), "Q4": (1, -1)}
-_HEARD = ("timbre", "embedding", "speechiness", "surge_lu")
+_HEARD = (
+    *(
+        "timbre",
+        "embedding",
+        "archetypes",
+        "loudness_lufs",
+        "surge_lu",
+        "bpm",
+        "valence",
+        "arousal",
+    ),
+    *("energy", "danceability", "acousticness", "instrumentalness", "speechiness"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +36,7 @@ class Clip:
     """Valence and arousal as rated, on any scale."""
     enjoyment: float | None
     heard: dict[str, float | list[float] | None]
-    """The traits that a focus system may use."""
+    """The traits that a guide may use."""
 
 
 def clips(collection: Collection, name: str) -> list[Clip]:
@@ -53,6 +65,8 @@ def catalog_of(library: Sequence[Clip], *, tags: Sequence[str]) -> Catalog:
     return Catalog(
         ids=ids,
         row_of={track: row for row, track in enumerate(ids)},
+        row_of_song={},
+        duration_s=np.full(count, LENGTH_S, np.float32),
         playable=np.ones(count, bool),
         artist=groups([x.artist for x in library]) if "artist" in tags else untagged,
         album=untagged,

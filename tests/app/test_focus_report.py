@@ -6,8 +6,9 @@ import pytest
 from tests.app.worker import TRACKS, work
 from tests.build import NOON
 from undersong import Library
-from undersong.app import focus_report, sensing
-from undersong.app.focus_report import find, parts
+from undersong.app import sensing
+from undersong.app.focus import report as focus_report
+from undersong.app.focus.report import find, parts
 from undersong.app.session import local_time
 
 SENSED = {"day", "weights", "accuracy"}

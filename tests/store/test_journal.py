@@ -1,4 +1,4 @@
-from dataclasses import fields, replace
+from dataclasses import replace
 from datetime import timedelta, timezone
 
 import numpy as np
@@ -8,6 +8,7 @@ from tests.build import NOON, listen
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Outcome
 from undersong.domain.situation import Reference, Situation
+from undersong.store import history as histories
 from undersong.store import journal
 from undersong.store.database import Database
 
@@ -46,9 +47,9 @@ def test_listens_come_back_as_they_were_with_their_local_time(db):
 
 
 def test_columns_from_the_store_equal_those_from_the_listens(db):
-    stored, direct = journal.history(db, "ann"), History.of(LISTENS)
-    for field in fields(History):
-        np.testing.assert_array_equal(getattr(stored, field.name), getattr(direct, field.name))
+    stored, direct = histories.load(db, "ann"), History.of(LISTENS)
+    for name, column in direct.columns().items():
+        np.testing.assert_array_equal(list(getattr(stored, name)), list(column))
 
 
 def test_profiles_are_apart_and_the_latest_setting_holds(db):

@@ -17,7 +17,6 @@ from undersong.domain.situation import Situation
 from undersong.domain.track import Track
 from undersong.guides import guides_for
 from undersong.mix.choice import Mix
-from undersong.store import journal
 from undersong.store.database import Database
 
 _DEFAULT_TRACKS = 25
@@ -46,8 +45,7 @@ def picks(
     seed: int | None,
 ) -> Iterator[Pick]:
     """Every playable track once, in the order in which the mix chooses them."""
-    with database.read() as db:
-        history = journal.history(db, profile)
+    history = shelf.load_history(database, profile)
     mix = Mix(guides_for(situation), shelf.load_catalog(database, within), history, at)
     for choice in mix.sequence(Moment(at=at), np.random.default_rng(seed)):
         if track := shelf.reach(database, choice.track, within):

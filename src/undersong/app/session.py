@@ -22,6 +22,7 @@ from undersong.mix.choice import Mix
 from undersong.mix.entry import Entry
 from undersong.mix.session import advance
 from undersong.mix.state import State
+from undersong.store import history as histories
 from undersong.store import journal
 from undersong.store.database import Database
 
@@ -134,7 +135,7 @@ class Session:
                     # The first read fixes the view, so each listen is in exactly one of the two.
                     journal.listens(db, self._profile, last=1)
                     self._missed = [x.listen for _, x in self._unsaved if isinstance(x, e.Record)]
-                history = journal.history(db, self._profile)
+                history = histories.load(db, self._profile)
             sampling = wanted.system is System.CALIBRATION
             mix = Mix(guides_for(wanted), catalog, history, self._clock(), impartial=sampling)
             with self._lock:

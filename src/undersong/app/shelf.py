@@ -6,8 +6,9 @@ from undersong.app import folders
 from undersong.audio import traits
 from undersong.connect.patience import patiently
 from undersong.domain.catalog import Catalog
+from undersong.domain.history import History
 from undersong.domain.track import Status, Track
-from undersong.store import catalog, files, roots, tracks
+from undersong.store import catalog, files, history, roots, tracks
 from undersong.store.database import Database
 
 _ANSWER_WITHIN_S = 10.0
@@ -22,6 +23,11 @@ def load_catalog(database: Database, within: tuple[Path, ...] = ()) -> Catalog:
     """A snapshot in which the playable tracks are those in these folders, or in any."""
     with database.read() as db:
         return catalog.load(db, traits.VERSION, roots.branches(db, within))
+
+
+def load_history(database: Database, profile: str) -> History:
+    with database.read() as db:
+        return history.load(db, profile)
 
 
 def copies(database: Database, track: str, within: tuple[Path, ...] = ()) -> list[Track]:

@@ -56,6 +56,7 @@ def derive(descriptors: Iterable[Descriptor]) -> Traits:
         acousticness=_rate(models.acousticness, features),
         instrumentalness=instrumentalness,
         speechiness=speechiness,
+        archetypes=(0.3333, 0.3333, 0.3334),
         timbre=_rounded(models.focus(focus_features(heard))),
         embedding=_rounded(models.embedding(features)),
         set_aside=_reason_to_set_aside(duration_s, speechiness, silent=silent),

@@ -10,7 +10,7 @@ import sys
 import typer
 
 from undersong.app.threads import keep_numpy_to_one_thread
-from undersong.cli import analyze, focus, library, listen, remote, report
+from undersong.cli import activity, analyze, focus, library, listen, mood, remote, weather
 from undersong.cli.common import add_commands, add_shared_options, say
 from undersong.domain.errors import UndersongError, cause
 
@@ -40,9 +40,15 @@ add_commands(
     library.doctor,
 )
 
-_focus = typer.Typer(help="Sensing, calibration and the focus report.", no_args_is_help=True)
-add_commands(_focus, focus.sensing, focus.calibrate, report.report)
-app.add_typer(_focus, name="focus")
+for _name, _guide in {
+    "focus": focus,
+    "activity": activity,
+    "mood": mood,
+    "weather": weather,
+}.items():
+    _group = typer.Typer(help=_guide.__doc__, no_args_is_help=True)
+    add_commands(_group, *_guide.COMMANDS)
+    app.add_typer(_group, name=_name)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""The focus guide's own commands."""
+"""Sensing, calibration and the focus report."""
 
 from contextlib import closing
 from enum import StrEnum
@@ -8,6 +8,7 @@ import typer
 
 from undersong.cli.common import Context, Folders, say
 from undersong.cli.listen import NoBrowser, Port, play
+from undersong.cli.report import Picture, tell
 from undersong.cli.situation import Wishes
 from undersong.domain.errors import UndersongError
 from undersong.domain.situation import System
@@ -74,3 +75,11 @@ def sensing(
             f"Set your browser's HTTP and HTTPS proxy to 127.0.0.1:{port}. It cannot tell private "
             "windows apart, and pages will not load through it while Undersong is stopped."
         )
+
+
+def report(context: Context, output: Picture = None) -> None:
+    """Show your concentration and presses, and how well Undersong reads them."""
+    tell(context, "focus", output)
+
+
+COMMANDS = sensing, calibrate, report

@@ -1,12 +1,15 @@
 """The one language that all guides speak."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
 
 from undersong.domain.catalog import Catalog, Column
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Listen
+from undersong.domain.mood import Feeling
+from undersong.domain.training import Training
+from undersong.domain.weather import Weather
 
 SCORE_LIMIT = 4.0
 """No score lies further from zero, so that no guide can drown the others."""
@@ -29,6 +32,19 @@ class Work:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Course:
+    """How far the list, or the session's present situation, has come when a track begins."""
+
+    done: int = 0
+    """Tracks before this one, without those skipped."""
+    done_s: float = 0.0
+    left: int | None = None
+    """Tracks still to come, with this one. Given a length in minutes, it is an estimate."""
+    left_s: float | None = None
+    """Given a length in tracks, it is an estimate. Both are None where there is no end."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Moment:
     """The circumstances in which a track is chosen."""
 
@@ -37,6 +53,9 @@ class Moment:
     """The tracks that come before it in this session or list, oldest first."""
     skipped: frozenset[str] = frozenset()
     """Those of `recent` that the listener skipped."""
+    unheard: tuple[str, ...] = ()
+    """The last of `recent`, whose endings the history does not have yet. In a list, all of it."""
+    course: Course = Course()
     concentration: Concentration | None = None
     work: Work = Work()
 
@@ -63,7 +82,47 @@ class OfferBreak:
     reason: str
 
 
-Request = EndEarly | PlayWhole | AskRating | OfferBreak
+@dataclass(frozen=True, slots=True)
+class AskFeeling:
+    """When the track ends, ask how the listener feels."""
+
+    wait: bool = False
+    """Whether the next track is chosen only once they have answered or declined."""
+
+
+@dataclass(frozen=True, slots=True)
+class Conclude:
+    """No track follows this one, until the listener asks for more."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tell:
+    """Let the listener know this sentence, such as that the library has little that suits."""
+
+    notice: str
+
+
+@dataclass(frozen=True, slots=True)
+class ShowPath:
+    """Draw the journey on the mood wheel."""
+
+    planned: tuple[Feeling, ...]
+    """Where the music is meant to lead after each track, from the start to the target."""
+    felt: tuple[Feeling, ...]
+    """The start, and each answer since."""
+
+
+Request = EndEarly | PlayWhole | AskRating | OfferBreak | AskFeeling | Conclude | Tell | ShowPath
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Briefing:
+    """What guides need that is in neither the catalog nor the history."""
+
+    weather: Weather = field(default_factory=Weather)
+    training: Training | None = None
 
 
 class Guide(Protocol):
@@ -85,4 +144,4 @@ class Guide(Protocol):
         """One short sentence on why the track has its score."""
 
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
-        """What the guide asks of the session while this track plays."""
+        """What the guide asks of the session while this track plays, which follows `moment`."""

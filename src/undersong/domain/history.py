@@ -1,17 +1,19 @@
 """A listener's journal as columns, for the guides to learn from."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from operator import attrgetter
+from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from undersong.domain.listen import Listen
+from undersong.domain.words import Words
+
+Floats = NDArray[np.float64]
 
 FACTS: dict[str, type] = {
-    "outcome": object,
+    "outcome": Words,
     "heard_s": float,
     "left_s": float,
     "abridged": bool,
@@ -19,42 +21,104 @@ FACTS: dict[str, type] = {
     "unattended": bool,
     "rating": float,
     "situation.focus": bool,
-    "situation.system": object,
-    "concentration": object,
+    "situation.system": Words,
+    "concentration": Words,
+    "situation.activity": Words,
+    "suits": bool,
+    "situation.mood.began": float,
+    "situation.mood.start.valence": float,
+    "situation.mood.start.arousal": float,
+    "situation.mood.target.valence": float,
+    "situation.mood.target.arousal": float,
+    "situation.mood.training": bool,
+    "felt.valence": float,
+    "felt.arousal": float,
+    "closeness": float,
 }
-"""Where each column after `track` and `at` is found in a `Listen`, and its type."""
+"""Where each column after the first four is found in a `Listen`, and its type."""
+
+_DAY_S = 86_400
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class History:
-    """One row a `Listen`, oldest first."""
+    """One row a `Listen` or an imported play, oldest first. An unknown number is NaN."""
 
-    track: NDArray[np.object_]
-    at: NDArray[np.float64]
+    track: Words
+    """The id, or for an imported play the key of its song. A catalog finds its row by either."""
+    at: Floats
     """Seconds since the epoch."""
-    outcome: NDArray[np.object_]
-    heard_s: NDArray[np.float64]
-    left_s: NDArray[np.float64]
+    offset_s: Floats
+    """Of local time from UTC."""
+    imported: NDArray[np.bool_]
+    outcome: Words
+    heard_s: Floats
+    left_s: Floats
     abridged: NDArray[np.bool_]
     kept: NDArray[np.bool_]
     unattended: NDArray[np.bool_]
-    rating: NDArray[np.float64]
-    """NaN where there is none."""
+    rating: Floats
     in_focus: NDArray[np.bool_]
-    system: NDArray[np.object_]
-    concentration: NDArray[np.object_]
+    system: Words
+    concentration: Words
+    activity: Words
+    suits: NDArray[np.bool_]
+    journey: Floats
+    """When the listen's journey began."""
+    start_valence: Floats
+    start_arousal: Floats
+    target_valence: Floats
+    target_arousal: Floats
+    training: NDArray[np.bool_]
+    felt_valence: Floats
+    felt_arousal: Floats
+    closeness: Floats
 
     def __len__(self) -> int:
-        return len(self.track)
+        return len(self.at)
+
+    def __getitem__(self, rows: NDArray[Any] | slice) -> Self:
+        return type(self)(*(column[rows] for column in self.columns().values()))
+
+    def __add__(self, later: "History") -> Self:
+        pairs = zip(self.columns().values(), later.columns().values(), strict=True)
+        joined: list[Any] = [a + b if isinstance(a, Words) else np.append(a, b) for a, b in pairs]
+        return type(self)(*joined)
+
+    def columns(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def local_days(self, usual_offset_s: float) -> NDArray[np.int64]:
+        """The listener's date, as days since 1970, where a source gave no offset of its own."""
+        local_s = self.at + np.nan_to_num(self.offset_s, nan=usual_offset_s)
+        return np.floor(local_s / _DAY_S).astype(np.int64)
 
     @classmethod
     def from_rows(cls, rows: Sequence[tuple[Any, ...]]) -> Self:
         """From tuples in the order of the fields."""
-        kinds = object, float, *FACTS.values()
-        table = np.array(rows, dtype=object).reshape(-1, len(kinds))
-        return cls(*(column.astype(kind) for column, kind in zip(table.T, kinds, strict=True)))
+        kinds = Words, float, float, bool, *FACTS.values()
+        columns = zip(*rows, strict=True) if rows else [()] * len(kinds)
+        made: list[Any] = [
+            Words.of(column) if kind is Words else np.array(column, kind)
+            for column, kind in zip(columns, kinds, strict=True)
+        ]
+        return cls(*made)
 
     @classmethod
     def of(cls, listens: Iterable[Listen]) -> Self:
-        facts = attrgetter(*FACTS)
-        return cls.from_rows([(x.track, x.at.timestamp(), *facts(x)) for x in listens])
+        return cls.from_rows([_row(listen) for listen in listens])
+
+
+_PATHS = [fact.split(".") for fact in FACTS]
+
+
+def _row(listen: Listen) -> tuple[Any, ...]:
+    offset = listen.at.utcoffset()
+    when = listen.at.timestamp(), None if offset is None else offset.total_seconds()
+    return listen.track, *when, False, *(_fact(listen, path) for path in _PATHS)
+
+
+def _fact(whole: object, path: list[str]) -> object:
+    for name in path:
+        whole = None if whole is None else getattr(whole, name)
+    return whole

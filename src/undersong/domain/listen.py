@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from undersong.domain.mood import Feeling
 from undersong.domain.situation import Situation
 
 
@@ -17,6 +18,18 @@ class Outcome(StrEnum):
     """It stopped for a reason that says nothing about it, such as the player closing."""
     RATED = "rated"
     """After its ending, the listener said how much they like it."""
+    JUDGED = "judged"
+    """The listener said whether it is good for the activity."""
+    FELT = "felt"
+    """After its ending, the listener said how they feel."""
+    DISCARDED = "discarded"
+    """The listener turned it down as a step of a journey, while it played or before."""
+    FILED = "filed"
+    """It was in a playlist that the listener gave for the activity. Nobody heard it."""
+    LISTED = "listed"
+    """It went into a playlist, to be heard elsewhere."""
+    PLAYED = "played"
+    """Another player played it, and did not say to what end."""
 
 
 class Concentration(StrEnum):
@@ -31,7 +44,7 @@ class Chooser(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Listen:
-    """One press on a playing track, its ending, or a rating of it."""
+    """One press on a playing track, its ending, or something else said of it or done with it."""
 
     track: str
     artist: str | None = None
@@ -51,6 +64,10 @@ class Listen:
     """Whether it played mostly to an empty room."""
     rating: int | None = None
     """From 1, dislike very much, to 5, like very much."""
+    suits: bool | None = None
+    felt: Feeling | None = None
+    closeness: int | None = None
+    """To the journey's target, by the listener's word: from 0, far off, to 10, there."""
     chosen_by: Chooser = Chooser.MIX
     situation: Situation = Situation()  # noqa: RUF009  # frozen, so safe to share
     concentration: Concentration | None = None

@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, Self
 
+from undersong.domain.mood import Feeling, Journey, Method
+
 
 class System(StrEnum):
     """A way of choosing tracks in focus: ours, or one of the paper's (its section 6.1)."""
@@ -32,6 +34,16 @@ class Situation:
     focus: bool = False
     system: System = System.DEFAULT
     like: Reference | None = None
+    activity: str | None = None
+    cadence: int | None = None
+    """A runner's steps a minute."""
+    familiar: float | None = None
+    """The share of tracks that the listener should know already."""
+    mood: Journey | None = None
+    weather: str | None = None
+    """A kind of weather such as rain, or `now` for what it is outside."""
+    minutes: float | None = None
+    """For how long the music lasts."""
 
     def __bool__(self) -> bool:
         return self != Situation()
@@ -41,12 +53,13 @@ class Situation:
 
     @classmethod
     def from_json(cls, parts: dict[str, Any]) -> Self:
-        like = parts.get("like")
-        return cls(
-            focus=parts.get("focus", False),
-            system=System(parts.get("system", System.DEFAULT)),
-            like=Reference(**like) if like else None,
-        )
+        built: dict[str, Any] = {"system": System(parts.get("system", System.DEFAULT))}
+        if like := parts.get("like"):
+            built["like"] = Reference(**like)
+        if mood := parts.get("mood"):
+            ends = {end: Feeling(**mood[end]) for end in ("start", "target")}
+            built["mood"] = Journey(**mood | ends | {"method": Method(mood["method"])})
+        return cls(**parts | built)
 
 
 DEFAULT_SITUATION = Situation(focus=True)

@@ -46,6 +46,8 @@ class Traits:
     acousticness: float | None
     instrumentalness: float | None
     speechiness: float | None
+    archetypes: tuple[float, ...]
+    """The chances that it is calm, vibrant and intense."""
     timbre: tuple[float, ...]
     """The three principal components of the focus paper's 35 features."""
     embedding: tuple[float, ...]

@@ -6,6 +6,7 @@ from math import inf
 from pathlib import PurePath
 from typing import Any
 
+from undersong.domain.archetype import Archetype
 from undersong.domain.sound import WHOLE_FILE, Span, Traits
 from undersong.domain.tags import Tags
 
@@ -76,6 +77,7 @@ class Track:
 
 
 _TRACK_FIELDS = tuple(field.name for field in fields(Track))
+_ARCHETYPES = tuple(kind.value for kind in Archetype)
 _TAG_FIELDS = tuple(field.name for field in fields(Tags))
 _SHOWN_TRAITS = tuple(field.name for field in fields(Traits) if field.name in _TRACK_FIELDS)
 
@@ -118,5 +120,10 @@ def assemble(
         status=status,
         reason=reason,
         **{name: getattr(tags, name) for name in _TAG_FIELDS},
-        **{name: getattr(traits, name) for name in _SHOWN_TRAITS if traits},
+        **_shown(traits) if traits else {},
     )
+
+
+def _shown(traits: Traits) -> dict[str, Any]:
+    archetypes = dict(zip(_ARCHETYPES, traits.archetypes, strict=True))
+    return {name: getattr(traits, name) for name in _SHOWN_TRAITS} | {"archetypes": archetypes}

@@ -1,48 +1,17 @@
-"""The focus report's charts: each by itself for the player, or all on one sheet."""
+"""The focus report's charts."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from math import ceil
+from collections.abc import Sequence
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from undersong.app.focus_report import Findings, parts
-from undersong.domain.errors import UndersongError
+from undersong.app.focus.report import Findings
 from undersong.guides.focus.tables import Rate
-from undersong.plots.canvas import ACCENT, FAINT, SECOND, render
+from undersong.plots.canvas import ACCENT, FAINT, SECOND
+from undersong.plots.report import Charts
 
-# Small enough that its words can still be read at the width of a phone.
-_WIDE, _HIGH = 4.0, 2.4
 _FEWEST_HOURS = 8
 _LINES = {"Focus": (ACCENT, "o-"), "Favourites": (SECOND, "s--")}
-
-
-def charts(found: Findings) -> dict[str, bytes]:
-    """An SVG with a clear background for each part that has something to draw, by its name."""
-
-    def draw(name: str, figure: Figure) -> None:
-        figure.set_facecolor("none")
-        _CHARTS[name](figure.add_subplot(facecolor="none"), found)
-
-    return {name: render(partial(draw, name), (_WIDE, _HIGH), "svg") for name in _titles(found)}
-
-
-def sheet(found: Findings, form: str) -> bytes:
-    if not (titles := _titles(found)):
-        raise UndersongError("There is nothing to draw yet; the report says what each part needs.")
-    columns, rows = min(len(titles), 2), ceil(len(titles) / 2)
-
-    def draw(figure: Figure) -> None:
-        for place, (name, title) in enumerate(titles.items(), 1):
-            _CHARTS[name](figure.add_subplot(rows, columns, place, title=title), found)
-
-    return render(draw, (1.3 * _WIDE * columns, 1.3 * _HIGH * rows), form)
-
-
-def _titles(found: Findings) -> dict[str, str]:
-    return {part.name: part.title for part in parts(found) if part.tables and part.name in _CHARTS}
 
 
 def _day(axes: Axes, found: Findings) -> None:
@@ -103,7 +72,7 @@ def _shares(axes: Axes, across: str, up: str) -> None:
     axes.tick_params(color=FAINT)
 
 
-_CHARTS: dict[str, Callable[[Axes, Findings], None]] = {
+CHARTS: Charts[Findings] = {
     "day": _day,
     "presses": _presses,
     "weights": _weights,

@@ -10,7 +10,7 @@ from typing import Any
 from undersong.domain.sound import Descriptor, Traits
 
 TRAIT_COLUMNS = tuple(field.name for field in fields(Traits))
-_VECTORS = ("timbre", "embedding")
+_VECTORS = ("archetypes", "timbre", "embedding")
 _SPANS = ("audible", "choruses")
 # More digits than a float32 holds would only be noise in the JSON.
 _VECTOR_DIGITS = 5

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
+from operator import itemgetter
 from sqlite3 import Connection
 from typing import Any
 
@@ -9,8 +10,14 @@ import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Rows
 from undersong.names import fold
+from undersong.names.songs import song_key
 from undersong.store.roots import Branch, condition
 
+_NUMBERS = (
+    *("duration_s", "loudness_lufs", "surge_lu", "bpm", "valence", "arousal", "energy"),
+    *("danceability", "acousticness", "instrumentalness", "speechiness"),
+)
+_VECTORS = "archetypes", "timbre", "embedding"
 _COLUMNS = {
     "playable": "coalesce(present AND {wanted} AND NOT spoken AND set_aside ISNULL, 0)",
     "fidelity": "fidelity",
@@ -18,21 +25,18 @@ _COLUMNS = {
     "recording": "recording",
     "artist": "artist",
     "album_artist": "coalesce(album_artist, artist, '')",
+    "title": "title",
     "album": "album",
     "genre": "genre",
     "start_s": "json_extract(audible, '$[0]')",
     "end_s": "json_extract(audible, '$[1]')",
     "first_chorus_end_s": "json_extract(choruses, '$[0][1]')",
-    "speechiness": "speechiness",
-    "surge_lu": "surge_lu",
-    "timbre": "timbre",
-    "embedding": "embedding",
-}
+} | {trait: trait for trait in _NUMBERS + _VECTORS}
 
 
 def revision(db: Connection) -> int:
-    """A number that has grown if the catalog may have changed."""
-    return int(db.execute("SELECT n FROM revision").fetchone()[0])
+    """A number that has changed if the catalog may have changed."""
+    return int(db.execute("SELECT library FROM stamps").fetchone()[0])
 
 
 def load(db: Connection, traits_version: int, among: Iterable[Branch]) -> Catalog:
@@ -55,21 +59,25 @@ def load(db: Connection, traits_version: int, among: Iterable[Branch]) -> Catalo
     transposed = zip(*map(best.__getitem__, row_of), strict=True) if best else [()] * len(_COLUMNS)
     table = dict(zip(_COLUMNS, transposed, strict=True))
 
+    # Of two recordings of a song, the last written wins: one that can be played, then by id.
+    ranked = sorted(copies, key=itemgetter(0, 2))
+    row_of_song = {song_key(copy[4], copy[6]): row_of[copy[3]] for copy in ranked}
+    row_of_song.pop("", None)
+
     key = cache(fold)
     albums = zip(table["album_artist"], table["album"], strict=True)
     return Catalog(
         ids=table["id"],
         row_of={copy[2]: row_of[copy[3]] for copy in copies},
+        row_of_song=row_of_song,
         playable=np.array(table["playable"], bool),
         artist=_groups([artist and key(artist) for artist in table["artist"]]),
         album=_groups([album and (key(artist), key(album)) for artist, album in albums]),
         genre=_groups([genre and key(genre) for genre in table["genre"]]),
         audible=np.array([table["start_s"], table["end_s"]], np.float32).T,
         first_chorus_end_s=np.array(table["first_chorus_end_s"], np.float32),
-        speechiness=np.array(table["speechiness"], np.float32),
-        surge_lu=np.array(table["surge_lu"], np.float32),
-        timbre=_matrix(table["timbre"]),
-        embedding=_matrix(table["embedding"]),
+        **{trait: np.array(table[trait], np.float32) for trait in _NUMBERS},
+        **{trait: _matrix(table[trait]) for trait in _VECTORS},
     )
 
 

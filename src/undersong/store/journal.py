@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta, timezone
 from sqlite3 import Connection
 from typing import Any
 
-from undersong.domain.history import FACTS, History
 from undersong.domain.listen import Chooser, Concentration, Listen, Outcome
+from undersong.domain.mood import Feeling
 from undersong.domain.situation import Situation
 
 _PAYLOAD_VERSION = 1
@@ -34,22 +34,13 @@ def settings(db: Connection, profile: str) -> dict[str, Any]:
 
 
 def listens(db: Connection, profile: str, *, last: int | None = None) -> list[Listen]:
-    """All of the profile's listens or the last few, oldest first."""
+    """All of the listens of the profile's sessions, or the last few, oldest first."""
     rows = db.execute(
         """SELECT at, offset_s, track, artist, title, payload FROM events
-        WHERE profile = ? AND kind = 'listen' ORDER BY seq DESC LIMIT ?""",
+        WHERE profile = ? AND kind = 'listen' AND source = 'session' ORDER BY seq DESC LIMIT ?""",
         [profile, -1 if last is None else last],
     )
     return [_listen(*row) for row in rows][::-1]
-
-
-def history(db: Connection, profile: str) -> History:
-    facts = ", ".join(f"json_extract(payload, '$.{fact}')" for fact in FACTS)
-    rows = db.execute(
-        f"SELECT track, at, {facts} FROM events WHERE profile = ? AND kind = 'listen' ORDER BY seq",
-        [profile],
-    )
-    return History.from_rows(rows.fetchall())
 
 
 def _append(
@@ -82,6 +73,7 @@ def _listen(
         "chosen_by": Chooser(facts["chosen_by"]),
         "situation": Situation.from_json(facts["situation"]),
         "concentration": facts["concentration"] and Concentration(facts["concentration"]),
+        "felt": facts["felt"] and Feeling(**facts["felt"]),
     }
     zone = timezone(timedelta(seconds=offset_s)) if offset_s else UTC
     return Listen(

@@ -1,19 +1,8 @@
-"""The store's format, as the named migrations that build it. Never edit a released one."""
+"""The tables of folders, files, tracks and their analyses."""
 
-from dataclasses import dataclass
+from undersong.store.schema.migration import Migration, stamping
 
-
-@dataclass(frozen=True, slots=True)
-class Migration:
-    name: str
-    statements: tuple[str, ...]
-
-
-def _revising(name: str, change: str) -> str:
-    return f"CREATE TRIGGER {name} AFTER {change} BEGIN UPDATE revision SET n = n + 1; END"
-
-
-_LIBRARY = Migration(
+LIBRARY = Migration(
     "library",
     (
         # Paths are bytes, because a file's name need not be text.
@@ -57,6 +46,7 @@ _LIBRARY = Migration(
             choruses TEXT NOT NULL,
             valence REAL, arousal REAL, energy REAL, danceability REAL,
             acousticness REAL, instrumentalness REAL, speechiness REAL,
+            archetypes BLOB NOT NULL,
             timbre BLOB NOT NULL,
             embedding BLOB NOT NULL,
             set_aside TEXT
@@ -99,39 +89,14 @@ _LIBRARY = Migration(
             SELECT locations.*, root, source, roots.path AS folder, files.path,
                 spoken, note, failure, present AND roots.reachable AS reachable
             FROM roots JOIN files ON root = roots.id JOIN locations ON file = files.id""",
-        # Grows whenever the catalog may have changed, whichever process changed it.
-        "CREATE TABLE revision (n INTEGER NOT NULL)",
-        "INSERT INTO revision VALUES (0)",
-        _revising("root_changed", "UPDATE ON roots"),
-        _revising("file_changed", "UPDATE OF root, present ON files"),
-        _revising("location_changed", "UPDATE OF track ON locations"),
-        _revising("location_dropped", "DELETE ON locations WHEN old.track NOTNULL"),
-        _revising("traits_derived", "INSERT ON traits"),
+        # Whichever process is the cause, `library` changes whenever the catalog may have, and
+        # `journal` whenever a history has, other than by a session's adding to it.
+        "CREATE TABLE stamps (library INTEGER NOT NULL, journal INTEGER NOT NULL)",
+        "INSERT INTO stamps VALUES (random(), random())",
+        stamping("root_changed", "UPDATE ON roots", "library"),
+        stamping("file_changed", "UPDATE OF root, present ON files", "library"),
+        stamping("location_changed", "UPDATE OF track ON locations", "library"),
+        stamping("location_dropped", "DELETE ON locations WHEN old.track NOTNULL", "library"),
+        stamping("traits_derived", "INSERT ON traits", "library"),
     ),
 )
-
-_JOURNAL = Migration(
-    "journal",
-    (
-        # `track` has no foreign key: history may speak of music that is not in the library.
-        """CREATE TABLE events (
-            seq INTEGER PRIMARY KEY AUTOINCREMENT,
-            id TEXT NOT NULL UNIQUE,
-            profile TEXT NOT NULL,
-            source TEXT NOT NULL,
-            batch TEXT,
-            kind TEXT NOT NULL,
-            at REAL NOT NULL,
-            offset_s INTEGER,
-            track TEXT,
-            artist TEXT,
-            title TEXT,
-            version INTEGER NOT NULL,
-            payload TEXT NOT NULL
-        )""",
-        "CREATE INDEX events_by_kind ON events (profile, kind, seq)",
-    ),
-)
-
-MIGRATIONS = (_LIBRARY, _JOURNAL)
-"""A file's format version is the number of these that it has had."""

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from undersong.app import sensing
 from undersong.app.library import Library
+from undersong.app.report import Part, Table
 from undersong.guides.focus import tables
 from undersong.guides.focus.concentration.tables import Evaluation, Score, Weight
 from undersong.guides.focus.tables import Agreement, Hour, Rate
@@ -42,24 +43,6 @@ class Findings:
     ratings: int
     answers: int
     answers_needed: int
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    """The first row heads the columns, and each row's first cell heads that row."""
-
-    caption: str
-    rows: list[list[str]]
-
-
-@dataclass(frozen=True, slots=True)
-class Part:
-    name: str
-    """Its field in `Findings`."""
-    title: str
-    text: str
-    """What was found, or with no tables, what is needed."""
-    tables: Sequence[Table] = ()
 
 
 def find(library: Library, profile: str, now: datetime) -> Findings:

@@ -1,0 +1,1 @@
+"""The activity guide's use cases."""

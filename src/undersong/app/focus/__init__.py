@@ -1,0 +1,1 @@
+"""The focus guide's use cases."""

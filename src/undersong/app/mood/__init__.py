@@ -1,0 +1,1 @@
+"""The mood guide's use cases."""

@@ -1,0 +1,1 @@
+"""The weather guide's use cases."""

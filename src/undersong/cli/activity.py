@@ -1,0 +1,3 @@
+"""Your activities, training on your playlists, and the activity report."""
+
+COMMANDS = ()

@@ -1,0 +1,3 @@
+"""Training, the report on your journeys, and erasing them."""
+
+COMMANDS = ()
