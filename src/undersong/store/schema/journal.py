@@ -1,6 +1,16 @@
-"""The table of all that listeners do and import."""
+"""The table of all that listeners do and import, and the views of what still counts."""
 
 from undersong.store.schema.migration import Migration, stamping
+
+
+def counting(batches: str) -> str:
+    """The condition that one of these batches holds a row of `events`, and none its original."""
+    held = f"""({{0}}.batch IN {batches} OR EXISTS
+        (SELECT 1 FROM reimported WHERE event = {{0}}.seq AND +reimported.batch IN {batches}))"""
+    return f"""{held.format("events")} AND NOT EXISTS (
+        SELECT 1 FROM echoes JOIN events AS other ON other.seq = original
+        WHERE echo = events.seq AND {held.format("other")})"""
+
 
 JOURNAL = Migration(
     "journal",
@@ -22,8 +32,28 @@ JOURNAL = Migration(
             payload TEXT NOT NULL
         )""",
         "CREATE INDEX events_by_kind ON events (profile, kind, seq)",
+        "CREATE INDEX imports ON events (batch) WHERE kind = 'import'",
+        "CREATE INDEX undos ON events (batch) WHERE kind = 'undo'",
+        # An event's own `batch` is the first that brought it. These brought it again.
+        """CREATE TABLE reimported (
+            event INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+            batch TEXT NOT NULL,
+            PRIMARY KEY (event, batch)
+        ) WITHOUT ROWID""",
+        # Two sources' records of one play. The echo counts only while the original does not.
+        """CREATE TABLE echoes (
+            echo INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+            original INTEGER NOT NULL,
+            PRIMARY KEY (echo, original)
+        ) WITHOUT ROWID""",
+        # Batches that were begun and have not landed. They are being written, or were cut short.
+        "CREATE TABLE unfinished (batch TEXT PRIMARY KEY)",
+        """CREATE VIEW landed AS SELECT batch FROM events WHERE kind = 'import'
+            AND batch NOT IN (SELECT batch FROM events WHERE kind = 'undo')""",
+        # Read imported events of any kind from here, and never from the table.
+        f"CREATE VIEW standing AS SELECT * FROM events WHERE batch ISNULL OR {counting('landed')}",
         # What `History` is made of: a listen, or a play that was imported.
-        "CREATE VIEW heard AS SELECT * FROM events WHERE kind IN ('listen', 'play')",
+        "CREATE VIEW heard AS SELECT * FROM standing WHERE kind IN ('listen', 'play')",
         stamping("event_erased", "DELETE ON events", "journal"),
         stamping("event_changed", "UPDATE ON events", "journal"),
     ),

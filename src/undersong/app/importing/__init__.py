@@ -1,0 +1,1 @@
+"""Bringing in histories, playlists and weather tables."""

@@ -1,0 +1,236 @@
+"""Batches of imported events, each of which lands whole or not at all and can be undone.
+
+A batch is written in many short transactions, so that a press in a running player never waits
+for long. Its events stay out of the views until one last event, of kind `import`, lands them.
+"""
+
+import json
+import secrets
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from itertools import islice
+from operator import itemgetter
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from filelock import FileLock
+from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
+
+from undersong.domain.errors import UndersongError
+from undersong.store.database import Database
+from undersong.store.schema.journal import counting
+
+_PAYLOAD_VERSION = 1
+# A transaction of this many rows takes about a twentieth of a second. SQLite keeps no queue of
+# writers: one that waits tries again every 25 ms at first, so the pause is a little longer.
+_ROWS_AT_ONCE, _PAUSE_S = 8_000, 0.03
+# Keeps the time in an id positive back to the year 1.
+_EPOCH_SHIFT_S = 2**36
+# A source that gives only dates, in an unknown time zone, can be this far from one that gives times.
+_ECHO_WITHIN_S = 2 * 86_400
+
+_INSERT = f"""INSERT INTO events
+    (id, profile, batch, source, kind, at, offset_s, track, artist, title, payload, version)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {_PAYLOAD_VERSION})"""
+_IN_SPAN = "id BETWEEN ? AND ? AND +profile = ? AND batch NOTNULL"
+_as_json = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+
+
+class Event(NamedTuple):
+    """Two events are one if all of this agrees, or with a `key`, their source, kind and key."""
+
+    source: str
+    kind: str
+    at: float
+    """Seconds since the epoch."""
+    payload: Mapping[str, Any]
+    offset_s: int | None = None
+    track: str | None = None
+    artist: str | None = None
+    title: str | None = None
+    nth: int = 0
+    """Tells apart equal events that really happened more than once."""
+    key: str | None = None
+    """For an event whose time is only that of its import."""
+
+
+class Stored(NamedTuple):
+    """An imported play, whether or not it counts at present."""
+
+    seq: int
+    batch: str
+    source: str
+    at: float
+    artist: str
+    title: str
+
+
+Echoes = Callable[[Iterable[Stored]], Iterable[tuple[int, int]]]
+"""Finds the plays that were recorded twice, as the `seq` of each echo and of its original."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Batch:
+    id: str
+    at: datetime
+    file: str
+    kind: str
+    events: int
+    new: int
+    """How many more events counted once it had landed."""
+    undone: bool = False
+
+
+def add(
+    database: Database,
+    profile: str,
+    events: Iterable[Event],
+    *,
+    file: str,
+    kind: str,
+    at: datetime,
+    echoes: Echoes | None = None,
+) -> Batch:
+    """Land the events. The very events of a standing batch give that batch, with nothing new."""
+    by_id = dict(sorted(((_id(profile, event), event) for event in events), key=itemgetter(0)))
+    digest = xxh3_128_hexdigest("".join(by_id).encode())
+    span = _span(by_id)
+    facts: dict[str, Any] = {"file": file, "kind": kind, "events": len(by_id), "new": 0}
+    with FileLock(database.path.with_suffix(".import.lock")):
+        _sweep(database)
+        with database.read() as db:
+            if same := _landed_with(db, profile, digest):
+                return Batch(id=same, at=at, **facts)
+        batch = secrets.token_hex(4)
+        with database.write() as db:
+            db.execute("INSERT INTO unfinished VALUES (?)", [batch])
+        if _write(database, profile, batch, by_id) and echoes:
+            _note_echoes(database, profile, span, echoes)
+        with database.read() as db:
+            facts["new"] = _gain(db, profile, batch, span)
+        with database.write() as db:
+            db.execute("DELETE FROM unfinished")
+            _mark(db, profile, batch, "import", at, facts | {"digest": digest})
+    return Batch(id=batch, at=at, **facts)
+
+
+def batches(db: Connection, profile: str) -> list[Batch]:
+    """All that have landed, oldest first."""
+    rows = db.execute(
+        """SELECT batch, at, batch NOT IN landed, json_remove(payload, '$.digest') FROM events
+        WHERE profile = ? AND kind = 'import' ORDER BY seq""",
+        [profile],
+    )
+    return [
+        Batch(id=batch, at=datetime.fromtimestamp(at, UTC), undone=bool(gone), **json.loads(facts))
+        for batch, at, gone, facts in rows
+    ]
+
+
+def undo(db: Connection, profile: str, batch: str | None, at: datetime) -> Batch:
+    """Take back this batch, or else the latest. What another batch holds too stays."""
+    standing = [b for b in batches(db, profile) if not b.undone and batch in (None, b.id)]
+    if not standing:
+        which = "no import" if batch is None else f"no import {batch}"
+        raise UndersongError(f"There is {which} to undo; `undersong import --list` shows them.")
+    _mark(db, profile, standing[-1].id, "undo", at, {})
+    return replace(standing[-1], undone=True)
+
+
+def _id(profile: str, event: Event) -> str:
+    """It starts with the time, so that a batch falls on few pages of the index of ids."""
+    if event.key is not None:
+        return _moment(0) + xxh3_64_hexdigest(ascii((profile, *event[:2], event.key)).encode())
+    return _moment(event.at) + xxh3_64_hexdigest(ascii((profile, *event)).encode())
+
+
+def _moment(at: float) -> str:
+    return f"{int(at) + _EPOCH_SHIFT_S:010x}"
+
+
+def _span(by_id: Mapping[str, Event]) -> tuple[str, str]:
+    """Bounds on the ids of these events, which are in order, and of any echoes of them."""
+    times = [0.0 if e.key is not None else e.at for e in by_id.values()] or [0.0]
+    return _moment(times[0] - _ECHO_WITHIN_S), _moment(times[-1] + _ECHO_WITHIN_S)
+
+
+def _landed_with(db: Connection, profile: str, digest: str) -> str | None:
+    rows = db.execute(
+        """SELECT batch FROM events WHERE profile = ? AND kind = 'import' AND batch IN landed
+        AND json_extract(payload, '$.digest') = ?""",
+        [profile, digest],
+    )
+    return next((batch for (batch,) in rows), None)
+
+
+def _write(database: Database, profile: str, batch: str, by_id: Mapping[str, Event]) -> int:
+    """Gives the number of events that the journal never had."""
+    with database.read() as db:
+        stored = db.execute(
+            f"SELECT id, seq FROM events WHERE {_IN_SPAN}", [*_span(by_id), profile]
+        )
+        known = {name: seq for name, seq in stored if name in by_id}
+    again = ((seq, batch) for seq in known.values())
+    _in_turns(database, "INSERT INTO reimported VALUES (?, ?)", again)
+    rows = (
+        (name, profile, batch, *e[:3], e.offset_s, e.track, e.artist, e.title, _as_json(e.payload))
+        for name, e in by_id.items()
+        if name not in known
+    )
+    _in_turns(database, _INSERT, rows)
+    return len(by_id) - len(known)
+
+
+def _note_echoes(database: Database, profile: str, times: tuple[str, str], find: Echoes) -> None:
+    span = *times, profile
+    plays = f"FROM events WHERE {_IN_SPAN} AND +kind = 'play'"
+    with database.read() as db:
+        if len(db.execute(f"SELECT DISTINCT source, batch {plays} LIMIT 2", span).fetchall()) < 2:
+            return
+        stored = db.execute(f"SELECT {', '.join(Stored._fields)} {plays} ORDER BY id", span)
+        pairs = sorted(find(map(Stored._make, stored)))
+    _in_turns(database, "INSERT OR IGNORE INTO echoes VALUES (?, ?)", pairs)
+
+
+def _gain(db: Connection, profile: str, batch: str, times: tuple[str, str]) -> int:
+    """How many more events will count once the batch has landed."""
+    before, after = (
+        db.execute(
+            f"SELECT count(*) FROM events WHERE {_IN_SPAN} AND {counting(among)}", [*times, profile]
+        ).fetchone()[0]
+        for among in ("landed", f"(SELECT batch FROM landed UNION SELECT '{batch}')")
+    )
+    return int(after - before)
+
+
+def _sweep(database: Database) -> None:
+    """Clear away what an import that was cut short has left behind."""
+    with database.read() as db:
+        if not db.execute("SELECT 1 FROM unfinished").fetchone():
+            return
+        again = db.execute(
+            "SELECT event, batch FROM reimported WHERE batch IN unfinished"
+        ).fetchall()
+        left = db.execute("SELECT seq FROM events WHERE batch IN unfinished").fetchall()
+    _in_turns(database, "DELETE FROM reimported WHERE event = ? AND batch = ?", again)
+    _in_turns(database, "DELETE FROM events WHERE seq = ?", left)
+
+
+def _in_turns(database: Database, statement: str, rows: Iterable[Sequence[Any]]) -> None:
+    rows, free_since = iter(rows), -_PAUSE_S
+    while some := list(islice(rows, _ROWS_AT_ONCE)):
+        time.sleep(max(free_since + _PAUSE_S - time.monotonic(), 0))
+        with database.write(durable=False) as db:
+            db.executemany(statement, some)
+        free_since = time.monotonic()
+
+
+def _mark(
+    db: Connection, profile: str, batch: str, kind: str, at: datetime, facts: dict[str, Any]
+) -> None:
+    when = at.timestamp(), None if (offset := at.utcoffset()) is None else offset.total_seconds()
+    what = None, None, None, _as_json(facts)
+    db.execute(_INSERT, [f"{kind}-{batch}", profile, batch, "import", kind, *when, *what])
+    db.execute("UPDATE stamps SET journal = random()")
