@@ -49,7 +49,7 @@ TRAITS = (
     "speechiness",
 )
 
-_NOT_MEASURING = {"traits.py", "features.py", "projection.py"}
+_NOT_MEASURING = {"models", "synth", "traits.py", "transcode.py", "probe.py", "overview.py"}
 
 
 @dataclass(frozen=True)
@@ -141,6 +141,7 @@ def _describe(path: str, _size: int, cuts_s: tuple[float, ...], _state: str) -> 
 
 @cache
 def _code_state() -> str:
-    files = sorted(Path(undersong.audio.__file__).parent.rglob("*.py"))
-    sources = (path.read_bytes() for path in files if path.name not in _NOT_MEASURING)
+    package = Path(undersong.audio.__file__).parent
+    files = sorted(path.relative_to(package) for path in package.rglob("*.py"))
+    sources = ((package / x).read_bytes() for x in files if x.parts[0] not in _NOT_MEASURING)
     return hashlib.sha256(b"".join(sources)).hexdigest()
