@@ -1,0 +1,1 @@
+"""Music for the weather: the paper's models, and ours, which holds on later days."""
