@@ -10,9 +10,9 @@ from dataclasses import asdict
 
 import numpy as np
 
-from studies.traits import character, focus, mood, similarity, speech
-from studies.traits.clips import Collection, command_line
-from undersong.audio.models.projection import MODELS_FILE, Models
+from studies.traits import archetypes, character, focus, mood, similarity, speech
+from studies.traits.clips import Collection, command_line, stacked
+from undersong.audio.models.projection import MODELS_FILE, Models, stimulation
 
 # The large arrays, whose rounding errors are independent and so cancel.
 _HALF_PRECISION = "centres", "axes"
@@ -21,13 +21,19 @@ _HALF_PRECISION = "centres", "axes"
 def fit(collection: Collection) -> Models:
     sets = collection.table("musifeast"), collection.table("quadrants")
     voices, spotify = collection.folder("voices"), collection.spotify()
+    feeling = mood.fit(*sets)
+    ratings = {
+        name: getattr(character, name)(*sets, spotify[name].astype(float))
+        for name in ("energy", "danceability", "acousticness")
+    }
+    features = stacked(*sets)
+    rated = {name: rating(features) for name, rating in ratings.items()}
     return Models(
+        archetypes=archetypes.fit(stimulation(arousal=feeling(features)[:, 1], **rated)),
         focus=focus.fit(*sets),
         embedding=similarity.fit(*sets),
-        mood=mood.fit(*sets),
-        energy=character.energy(*sets, spotify["energy"].astype(float)),
-        danceability=character.danceability(*sets, spotify["danceability"].astype(float)),
-        acousticness=character.acousticness(*sets, spotify["acousticness"].astype(float)),
+        mood=feeling,
+        **ratings,
         instrumentalness=character.instrumentalness(*sets, voices),
         speechiness=speech.fit(voices, *sets, collection.folder("debs")),
     )

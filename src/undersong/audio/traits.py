@@ -7,10 +7,10 @@ import numpy as np
 
 from undersong.audio.families import ENCODING, HARMONY, LENGTH, LEVEL, RHYTHM, STRUCTURE
 from undersong.audio.models.features import Vector, focus_features, sound_features
-from undersong.audio.models.projection import Rating, shipped
+from undersong.audio.models.projection import Rating, shipped, stimulation
 from undersong.domain.sound import Descriptor, Span, Traits
 
-VERSION = 5
+VERSION = 6
 """Raise this when `derive` or a shipped model changes. Nothing is decoded again."""
 
 SHORTEST_S = 20
@@ -34,6 +34,13 @@ def derive(descriptors: Iterable[Descriptor]) -> Traits:
     heard = () if silent else stored  # What is measured of silence is only its dither.
     features = sound_features(heard)
     valence, arousal = _rounded(models.mood(features))
+    energy, danceability, acousticness = (
+        _rate(rating, features)
+        for rating in (models.energy, models.danceability, models.acousticness)
+    )
+    stimulus = stimulation(
+        arousal=arousal, energy=energy, danceability=danceability, acousticness=acousticness
+    )
     instrumentalness = _rate(models.instrumentalness, features)
     speechiness = round(float(voiced(models.speechiness(features), instrumentalness)), _DIGITS)
     choruses = STRUCTURE.unpack(stored)["choruses_s"].tolist()
@@ -51,12 +58,12 @@ def derive(descriptors: Iterable[Descriptor]) -> Traits:
         choruses=tuple(span for ends in choruses if (span := _span(*ends, within=whole))),
         valence=valence,
         arousal=arousal,
-        energy=_rate(models.energy, features),
-        danceability=_rate(models.danceability, features),
-        acousticness=_rate(models.acousticness, features),
+        energy=energy,
+        danceability=danceability,
+        acousticness=acousticness,
         instrumentalness=instrumentalness,
         speechiness=speechiness,
-        archetypes=(0.3333, 0.3333, 0.3334),
+        archetypes=_shares(models.archetypes(stimulus)),
         timbre=_rounded(models.focus(focus_features(heard))),
         embedding=_rounded(models.embedding(features)),
         set_aside=_reason_to_set_aside(duration_s, speechiness, silent=silent),
@@ -102,6 +109,11 @@ def _rate(rating: Rating, features: Vector) -> float:
 
 def _rounded(values: Vector) -> tuple[float, ...]:
     return tuple(values.round(_DIGITS).tolist())
+
+
+def _shares(chances: Vector) -> tuple[float, ...]:
+    """Rounded so that they still sum to 1."""
+    return _rounded(np.diff(chances.cumsum().round(_DIGITS), prepend=0))
 
 
 def _known(value: float, digits: int) -> float | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import get_type_hints
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from undersong.audio.models.features import Vector
 
@@ -82,10 +83,29 @@ def nearness(points: Vector, centres: Vector) -> Vector:
     return np.asarray((1 + distances) * np.exp(-distances))
 
 
+def stimulation(
+    *, arousal: ArrayLike, energy: ArrayLike, danceability: ArrayLike, acousticness: ArrayLike
+) -> Vector:
+    """(..., 4): the traits that stand for what the activity paper calls the rhythm response."""
+    return np.stack([arousal, energy, danceability, acousticness], axis=-1, dtype=float)
+
+
+@dataclass(frozen=True, slots=True)
+class Archetypes(Projection):
+    """From `stimulation`, the (..., 3) chances of calm, vibrant and intense, which sum to 1."""
+
+    offsets: Vector
+
+    def __call__(self, features: Vector) -> Vector:
+        odds = np.exp(self.standardise(features) @ self.axes + self.offsets)
+        return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+
+
 @dataclass(frozen=True, slots=True)
 class Models:
+    archetypes: Archetypes
     focus: Projection
-    """Of the `focus_features`. The others are of the `sound_features`."""
+    """Of the `focus_features`. Those below are of the `sound_features`."""
     embedding: Embedding
     mood: Mood
     energy: Rating
