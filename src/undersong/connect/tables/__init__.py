@@ -1,0 +1,16 @@
+"""Delimited tables, as programs export them and as people save them from a spreadsheet."""
+
+from undersong.connect.tables.columns import Columns
+from undersong.connect.tables.errors import BadTableError
+from undersong.connect.tables.reading import LARGEST_BYTES, parse_table, read_table
+from undersong.connect.tables.table import Table, fold_header
+
+__all__ = [
+    "LARGEST_BYTES",
+    "BadTableError",
+    "Columns",
+    "Table",
+    "fold_header",
+    "parse_table",
+    "read_table",
+]

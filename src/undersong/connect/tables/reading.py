@@ -1,0 +1,137 @@
+"""From a file's bytes to a grid of cells."""
+
+import csv
+import gzip
+import io
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice, zip_longest
+from pathlib import Path
+
+import chardet
+import polars as pl
+
+from undersong.connect.tables.errors import BadTableError
+from undersong.connect.tables.table import Table
+from undersong.connect.text import BadTextError
+from undersong.domain.errors import cause
+
+LARGEST_BYTES = 256 << 20
+"""Unpacked. Half a million scrobbles with all their identifiers take 100 MB."""
+WIDEST = 1_000
+"""Columns. Apple Music's play activity, the widest table known here, has under 200."""
+SEPARATORS = "\t;|,"
+"""Rarest in prose first, which settles a tie."""
+_SAMPLE_LINES = 200
+_BATCH_ROWS = 20_000
+"""Cells take several times less memory in Polars, so only so many rows stay in Python."""
+
+
+def read_table(path: Path, *, largest: int = LARGEST_BYTES) -> Table:
+    try:
+        with path.open("rb") as file:
+            content = file.read(largest + 1)
+    except OSError as error:
+        raise BadTableError(str(path), cause(error)) from error
+    return parse_table(content, str(path), largest=largest)
+
+
+def parse_table(content: bytes, name: str, *, largest: int = LARGEST_BYTES) -> Table:
+    """The cells of a table, plain or gzipped, in any encoding. `name` is for messages."""
+    content = _unpacked(content, name, largest)
+    if not content.strip():
+        raise BadTableError(name, "it is empty")
+    if content.startswith(b"PK\x03\x04"):
+        raise BadTableError(name, "it is a workbook or an archive, so save the table as CSV")
+    try:
+        encoding = encoding_of(content)
+    except BadTextError as error:
+        raise BadTableError(name, f"{error}, so save the table as CSV") from error
+
+    def lines() -> Iterator[str]:
+        text = io.TextIOWrapper(io.BytesIO(content), encoding, "replace")
+        return (line.replace("\0", "") for line in text)
+
+    separator = _separator(list(islice(lines(), _SAMPLE_LINES)))
+    try:
+        return Table(name, _grid(_standard_rows(lines(), separator), name), separator)
+    except csv.Error:
+        return Table(name, _grid(_loose_rows(lines(), separator, name), name), separator)
+
+
+def encoding_of(content: bytes) -> str:
+    found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB)
+    if found["encoding"] is None:
+        raise BadTextError("it is not text")
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+
+
+def _unpacked(content: bytes, name: str, largest: int) -> bytes:
+    if content.startswith(b"\x1f\x8b") and len(content) <= largest:
+        try:
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(largest + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise BadTableError(name, "it is damaged or cut short, so get it again") from error
+    if len(content) > largest:
+        raise BadTableError(name, f"it holds more than {largest:,} bytes, so split it")
+    return content
+
+
+def _separator(lines: list[str]) -> str:
+    """The one that Excel's first line names, or that divides the most rows most often alike."""
+    if lines and (named := re.match(r'"?sep=(.)', lines[0], re.IGNORECASE)):
+        return named[1]
+    unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines]
+
+    def support(separator: str) -> int:
+        counts = Counter(line.count(separator) for line in unquoted)
+        return max((count * rows for count, rows in counts.items()), default=0)
+
+    best = max(SEPARATORS, key=support)
+    return best if support(best) else ","
+
+
+def _standard_rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row with its first line, as RFC 4180 quotes them, or a `csv.Error`."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    for row in reader:
+        yield line, row
+        line = reader.line_num + 1
+
+
+def _loose_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    """Rows whose quotes break the standard, a line each, so that none can swallow the next."""
+    # Programs that write tabs seldom quote, so there a quotation mark belongs to the title.
+    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+    ended = (line.rstrip("\n") + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, quoting=quoting)
+    line = 0
+    try:
+        for line, row in enumerate(reader, 1):
+            if any("\n" in cell for cell in row):
+                raise BadTableError(name, "a quotation mark is never closed, so close it", line)
+            yield line, row
+    except csv.Error as error:
+        clause = "a cell is too long for a table, so check its quotation marks"
+        raise BadTableError(name, clause, line + 1) from error
+
+
+def _grid(rows: Iterator[tuple[int, list[str]]], name: str) -> pl.DataFrame:
+    batches = [pl.DataFrame(schema={"line": pl.Int32, "cells": pl.Int32, "0": pl.String})]
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        numbers, cells = zip(*batch, strict=True)
+        widths = list(map(len, cells))
+        if (widest := max(widths)) > WIDEST:
+            clause = f"it has more than {WIDEST:,} cells, so it is not a table's row"
+            raise BadTableError(name, clause, numbers[widths.index(widest)])
+        columns = [
+            pl.Series(str(place), column, pl.String).str.strip_chars().replace("", None)
+            for place, column in enumerate(zip_longest(*cells))
+        ]
+        counts = [pl.Series("line", numbers, pl.Int32), pl.Series("cells", widths, pl.Int32)]
+        batches.append(pl.DataFrame(counts + columns))
+    grid = pl.concat(batches, how="diagonal", rechunk=True)
+    return grid.filter(pl.any_horizontal(pl.exclude("line", "cells").is_not_null()))
