@@ -26,6 +26,7 @@ from undersong.domain.situation import System
 from undersong.guides.focus import focus_guide
 from undersong.guides.focus.guide import FocusGuide
 from undersong.mix.choice import Mix
+from undersong.mix.listing import sequence
 
 SKIPS, LISTED = 10, 20
 HEARINGS = {"shuffle": None, "focus, up to 60 tracks": 60, "focus, up to 150": 150}
@@ -50,7 +51,7 @@ def trial(
             sitting.hear(Outcome.SKIPPED if unwanted[sitting.row] else Outcome.FINISHED)
         at = START + timedelta(seconds=sitting.elapsed_s)
         mix = Mix([focus_guide(system)], catalog, History.of(sitting.listens), at)
-        listed = [choice.track for choice in islice(mix.sequence(Moment(at=at), rng), LISTED)]
+        listed = [choice.track for choice in islice(sequence(mix, Moment(at=at), rng), LISTED)]
         found.append((unwanted[catalog.rows(listed)].mean(), _skips(sitting)))
     return found
 

@@ -66,6 +66,7 @@ class Sitting:
                         self.listens.append(listen)
                         self.mix.observe(listen)
                     case e.Consult(track):
-                        events.append(e.Requested(self.mix.requests(track, self._state.moment(at))))
+                        moment = self._state.moment(at, of_now=True)
+                        events.append(e.Requested(self.mix.requests(track, moment)))
                     case e.Refill() if choice := self.mix.choose(self._state.moment(at), self._rng):
                         events.append(e.Filled(Entry.of(choice, _TRACK)))

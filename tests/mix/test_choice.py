@@ -13,6 +13,7 @@ from undersong.domain.listen import Concentration, Outcome
 from undersong.domain.situation import Reference, Situation, System
 from undersong.guides import guides_for
 from undersong.mix.choice import Mix
+from undersong.mix.listing import sequence
 
 FOCUS = Situation(focus=True)
 every_system = pytest.mark.parametrize(
@@ -25,7 +26,7 @@ def mix_of(library, situation=FOCUS, listens=()):
 
 
 def listed(mix, count=None, seed=0):
-    choices = mix.sequence(Moment(at=NOON), np.random.default_rng(seed))
+    choices = sequence(mix, Moment(at=NOON), np.random.default_rng(seed))
     return [int(choice.track) for choice in islice(choices, count)]
 
 

@@ -11,7 +11,7 @@ Folder = str | os.PathLike[str]
 
 DEFAULT_PROFILE = "default"
 
-_OWN_NAMES = ("library.", "scan.", "server.", "backups", "demo", "sensing", ".")
+_OWN_NAMES = ("library.", "scan.", "server.", "backups", "cache", "demo", "sensing", ".")
 
 
 def absolute(path: Folder) -> Path:
@@ -53,6 +53,10 @@ class Home:
     @property
     def server_lock(self) -> Path:
         return self.path / "server.lock"
+
+    @property
+    def cache(self) -> Path:
+        return self.path / "cache"
 
     @property
     def transcodes(self) -> Path:

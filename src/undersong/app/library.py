@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -9,7 +10,8 @@ from undersong.app import folders, playlist, reference
 from undersong.app.analyses import refresh_traits
 from undersong.app.home import DEFAULT_PROFILE, Folder, Home
 from undersong.app.scan import Progress, Report, Scan
-from undersong.app.session import Clock, Session, local_time, usual_situation
+from undersong.app.session import Clock, Session, local_time
+from undersong.app.situation import check_number, settle
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen
 from undersong.domain.situation import Reference, Situation
@@ -70,18 +72,32 @@ class Library:
         tracks: int | None = None,
         minutes: float | None = None,
         seed: int | None = None,
+        remember: bool = True,
     ) -> playlist.Playlist:
-        """Tracks for the situation, each once, so the list is shorter if the library is."""
-        if tracks is not None and minutes is not None:
+        """Tracks for the situation, each once, so the list is shorter if the library is.
+
+        Unless told not to `remember` it, later lists take this one as heard.
+        """
+        situation = situation if situation is not None else Situation()
+        situation = situation if minutes is None else replace(situation, minutes=minutes)
+        if tracks is not None and situation.minutes is not None:
             raise UndersongError("A playlist has one length; give either tracks or minutes.")
-        paths, at = folders.remember(self.database, _several(within)), local_time()
-        offline = self._look_around()
-        with self.database.read() as db:
-            situation = situation or usual_situation(db, self.profile, at)
-        picks = playlist.picks(self.database, self.profile, situation, paths, at=at, seed=seed)
-        listed = playlist.take(picks, tracks=tracks, minutes=minutes)
+        check_number("tracks", tracks)
+        at = local_time()
+        situation = settle(self.database, self.profile, situation, at)
+        paths, offline = folders.remember(self.database, _several(within)), self._look_around()
+        fallen_back = None
+        if situation.weather == "now":
+            from undersong.app.weather import supply
+
+            fallen_back = supply.refresh(self.database, self.profile, at, past=False)
+        listed = playlist.make(
+            self.database, self.profile, situation, paths, tracks=tracks, at=at, seed=seed
+        )
         if listed.picks:
-            return listed
+            if remember:
+                playlist.remember(self.database, self.profile, listed, at)
+            return replace(listed, notices=(fallen_back,)) if fallen_back else listed
         raise UndersongError(
             next(iter(offline.values()), None)
             or "No track is playable; `undersong scan FOLDER` adds music, or says why it cannot."

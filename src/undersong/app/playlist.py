@@ -1,25 +1,29 @@
 """A playlist: the session's choices, one after another, with nobody listening."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from undersong.app import shelf
-from undersong.connect.m3u import m3u8
-from undersong.domain.errors import UndersongError
-from undersong.domain.guide import Moment
+from undersong.app.situation import brief
+from undersong.domain.guide import Course, Moment, Tell
+from undersong.domain.history import History
+from undersong.domain.listen import Listen, Outcome
 from undersong.domain.situation import Situation
 from undersong.domain.track import Track
 from undersong.guides import guides_for
 from undersong.mix.choice import Mix
+from undersong.mix.listing import sequence
+from undersong.store import journal
 from undersong.store.database import Database
 
 _DEFAULT_TRACKS = 25
+_LISTS_REMEMBERED = 3
+_NEAR_S = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,57 +34,90 @@ class Pick:
 
 @dataclass(frozen=True, slots=True)
 class Playlist:
+    situation: Situation
     picks: list[Pick]
     short: bool
     """Whether the library ran out before the length that was asked for."""
+    notices: tuple[str, ...]
+    """What the guides want the listener to know."""
+
+    @property
+    def tracks(self) -> list[Track]:
+        return [pick.track for pick in self.picks]
+
+    @property
+    def length_s(self) -> float:
+        return sum(track.duration_s or 0 for track in self.tracks)
 
 
-def picks(
+def make(
     database: Database,
     profile: str,
     situation: Situation,
     within: tuple[Path, ...],
     *,
+    tracks: int | None,
     at: datetime,
     seed: int | None,
-) -> Iterator[Pick]:
-    """Every playable track once, in the order in which the mix chooses them."""
+) -> Playlist:
+    """So many tracks, or else as many as last the situation's minutes.
+
+    A seed sets earlier lists aside, or it could never give the same list twice.
+    """
     history = shelf.load_history(database, profile)
-    mix = Mix(guides_for(situation), shelf.load_catalog(database, within), history, at)
-    for choice in mix.sequence(Moment(at=at), np.random.default_rng(seed)):
-        if track := shelf.reach(database, choice.track, within):
-            yield Pick(track, choice.why)
+    listed = history.outcome == Outcome.LISTED.value
+    lately = _last_lists(history[listed]) if seed is None else []
+    if seed is not None and listed.any():
+        history = history[~listed]
+    guides = guides_for(situation, brief(database, profile, situation))
+    mix = Mix(guides, shelf.load_catalog(database, within), history, at)
+
+    reached: dict[str, Track] = {}
+
+    def reach(track: str) -> bool:
+        if found := shelf.reach(database, track, within):
+            reached[track] = found
+        return bool(found)
+
+    moment = Moment(at=at, course=(course := _course(situation, tracks)))
+    rng = np.random.default_rng(seed)
+    choices = list(sequence(mix, moment, rng, lately=lately, usable=reach))
+    told = (x.notice for choice in choices for x in choice.requests if isinstance(x, Tell))
+    picks = [Pick(reached[choice.track], choice.why) for choice in choices]
+    made = Playlist(situation, picks, short=False, notices=tuple(dict.fromkeys(told)))
+    short = len(picks) < (tracks or 0) or made.length_s < (course.left_s or 0) - _NEAR_S
+    return replace(made, short=short)
 
 
-def take(picks: Iterable[Pick], *, tracks: int | None, minutes: float | None) -> Playlist:
-    """The first `tracks`, or as many as come nearest to lasting `minutes`, and at least one."""
-    if minutes is None:
-        taken = list(islice(picks, tracks or _DEFAULT_TRACKS))
-        return Playlist(taken, short=len(taken) < (tracks or 0))
-    taken, left_s = [], minutes * 60
-    for pick in picks:
-        duration_s = pick.track.duration_s or 0.0
-        if taken and duration_s > 2 * left_s:
-            return Playlist(taken, short=False)
-        taken.append(pick)
-        left_s -= duration_s
-    return Playlist(taken, short=left_s > 0)
+def remember(database: Database, profile: str, playlist: Playlist, at: datetime) -> None:
+    """Count the list as heard, and keep it to be rated."""
+    name = secrets.token_hex(4)
+    listens = [
+        Listen(
+            track=track.id,
+            artist=track.artist,
+            title=track.title,
+            entry=f"{name}-{number}",
+            at=at,
+            outcome=Outcome.LISTED,
+            heard_s=0.0,
+            left_s=track.duration_s or 0.0,
+            situation=playlist.situation,
+        )
+        for number, track in enumerate(playlist.tracks, 1)
+        if track.id
+    ]
+    with database.write() as db:
+        journal.add_listens(db, profile, listens, source=journal.PLAYLIST)
 
 
-def check_target(path: Path) -> None:
-    """Refuse any name but a playlist's, so that a slip cannot overwrite a music file."""
-    if path.suffix.lower() not in (".m3u8", ".m3u"):
-        raise UndersongError(f"{path} is not the name of a playlist; end it with .m3u8.")
+def _course(situation: Situation, tracks: int | None) -> Course:
+    if situation.minutes:
+        return Course(left_s=60 * situation.minutes)
+    return Course(left=tracks or (situation.mood.tracks if situation.mood else _DEFAULT_TRACKS))
 
 
-def write_playlist(path: Path, tracks: Iterable[Track]) -> None:
-    """Replace the file in one step, so that a full disk leaves the old list whole."""
-    check_target(path)
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        draft.write_bytes(m3u8(tracks).encode())
-        draft.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise OSError(error.errno, error.strerror, str(path)) from error
+def _last_lists(listed: History) -> Sequence[str]:
+    """Their tracks. The tracks of one list share their instant."""
+    starts = np.flatnonzero(np.diff(listed.at, prepend=-np.inf))[-_LISTS_REMEMBERED:]
+    return list(listed.track[starts[0] :]) if len(starts) else []

@@ -4,18 +4,19 @@ import secrets
 import threading
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from sqlite3 import Connection
 
 import numpy as np
 
 from undersong.app import shelf
 from undersong.app.attention import Attention
 from undersong.app.sensing import Sensing
+from undersong.app.situation import begin, brief, settle
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen
-from undersong.domain.situation import DEFAULT_SITUATION, Situation, System
+from undersong.domain.situation import Situation, System
 from undersong.guides import guides_for
 from undersong.mix import events as e
 from undersong.mix.choice import Mix
@@ -28,7 +29,6 @@ from undersong.store.database import Database
 
 Clock = Callable[[], datetime]
 
-_RESUME_WITHIN = timedelta(hours=4)
 # When a whole drive has gone since the catalog was loaded, the next refit is the quicker cure.
 _TRIES = 10
 _TRY_AGAIN_AFTER = timedelta(seconds=15)
@@ -36,15 +36,6 @@ _TRY_AGAIN_AFTER = timedelta(seconds=15)
 
 def local_time() -> datetime:
     return datetime.now().astimezone()
-
-
-def usual_situation(db: Connection, profile: str, at: datetime) -> Situation:
-    """The situation of the last four hours, or else the default."""
-    for listen in journal.listens(db, profile, last=1):
-        calibrating = listen.situation.system is System.CALIBRATION
-        if abs(at - listen.at) < _RESUME_WITHIN and listen.situation and not calibrating:
-            return listen.situation
-    return DEFAULT_SITUATION
 
 
 class Session:
@@ -62,8 +53,8 @@ class Session:
         sensing: Sensing | None = None,
     ) -> None:
         self.within = within
-        self.revision = 0
-        """Of the library, as the session last saw it."""
+        self.revision: object = None
+        """Of the store, as the session last saw it."""
         self.trouble: str | None = None
         """Why the journal is behind, while it is."""
         self._database, self._profile, self._clock = database, profile, clock
@@ -78,7 +69,7 @@ class Session:
         with database.read() as db:
             self.state = State(
                 name=secrets.token_hex(4),
-                situation=situation or usual_situation(db, profile, clock()),
+                situation=self._begin(situation),
                 **journal.settings(db, profile),
             )
         self.refit()
@@ -105,8 +96,13 @@ class Session:
             return self.state
 
     def redirect(self, situation: Situation, within: tuple[Path, ...]) -> None:
-        """Move at once to another situation or other folders."""
-        self._refit(situation, within)
+        """Move at once to another situation or other folders. With neither, nothing changes."""
+        if not situation:
+            minutes = situation.minutes or self.state.situation.minutes
+            situation = replace(self.state.situation, minutes=minutes)
+        situation = self._begin(situation)
+        if (situation, within) != (self.state.situation, self.within) or self.state.ending:
+            self._refit(situation, within)
 
     def refit(self) -> None:
         """Take in the library as it is now. Presses are served meanwhile."""
@@ -124,6 +120,10 @@ class Session:
     def close(self) -> None:
         self.send(e.Closed())
 
+    def _begin(self, wanted: Situation | None) -> Situation:
+        at = self._clock()
+        return begin(settle(self._database, self._profile, wanted, at), at)
+
     def _refit(self, situation: Situation | None, within: tuple[Path, ...] | None) -> None:
         with self._refitting:
             within = self.within if within is None else within
@@ -135,9 +135,10 @@ class Session:
                     # The first read fixes the view, so each listen is in exactly one of the two.
                     journal.listens(db, self._profile, last=1)
                     self._missed = [x.listen for _, x in self._unsaved if isinstance(x, e.Record)]
-                history = histories.load(db, self._profile)
+                history = histories.load(db, self._profile, shelf.snapshots(self._database))
             sampling = wanted.system is System.CALIBRATION
-            mix = Mix(guides_for(wanted), catalog, history, self._clock(), impartial=sampling)
+            guides = guides_for(wanted, brief(self._database, self._profile, wanted))
+            mix = Mix(guides, catalog, history, self._clock(), impartial=sampling)
             with self._lock:
                 for listen in self._missed:
                     mix.observe(listen)
@@ -171,7 +172,8 @@ class Session:
                     case e.Remember():
                         self._unsaved.append((at, effect))
                     case e.Consult(track):
-                        events.append(e.Requested(self._mix.requests(track, state.moment(at))))
+                        moment = state.moment(at, of_now=True)
+                        events.append(e.Requested(self._mix.requests(track, moment)))
                     case e.Teach() | e.Correct() if attention:
                         attention.tell(effect)
                     case e.PassOver(track):

@@ -3,31 +3,43 @@
 from pathlib import Path
 
 from undersong.app import folders
+from undersong.app.home import Home
 from undersong.audio import traits
 from undersong.connect.patience import patiently
 from undersong.domain.catalog import Catalog
 from undersong.domain.history import History
 from undersong.domain.track import Status, Track
-from undersong.store import catalog, files, history, roots, tracks
+from undersong.store import catalog, files, history, roots, stamps, tracks
 from undersong.store.database import Database
+from undersong.store.snapshots import Snapshots
 
 _ANSWER_WITHIN_S = 10.0
 
 
-def revision(database: Database) -> int:
+def revision(database: Database) -> stamps.Stamps:
+    """Differs from before if a session should be fitted again."""
     with database.read() as db:
-        return catalog.revision(db)
+        return stamps.read(db)
+
+
+def snapshots(database: Database) -> Snapshots:
+    return Snapshots(Home(database.path.parent).cache)
+
+
+def drop_snapshots(database: Database) -> None:
+    """For when something has been erased, of which they may hold a copy."""
+    snapshots(database).drop()
 
 
 def load_catalog(database: Database, within: tuple[Path, ...] = ()) -> Catalog:
     """A snapshot in which the playable tracks are those in these folders, or in any."""
     with database.read() as db:
-        return catalog.load(db, traits.VERSION, roots.branches(db, within))
+        return catalog.load(db, traits.VERSION, roots.branches(db, within), snapshots(database))
 
 
 def load_history(database: Database, profile: str) -> History:
     with database.read() as db:
-        return history.load(db, profile)
+        return history.load(db, profile, snapshots(database))
 
 
 def copies(database: Database, track: str, within: tuple[Path, ...] = ()) -> list[Track]:

@@ -55,10 +55,9 @@ class Station:
             self.upkeep.scan(within)
         with self._lock:
             if (session := self._sessions.get(profile)) is None:
-                session = self._sessions[profile] = self._open(profile, situation, within or ())
-        wanted = situation or session.state.situation, session.within if within is None else within
-        if wanted != (session.state.situation, session.within):
-            session.redirect(*wanted)
+                self._sessions[profile] = self._open(profile, situation, within or ())
+        if session:
+            session.redirect(situation, session.within if within is None else within)
         self.announce()
 
     def session(self, profile: str) -> Session:

@@ -27,7 +27,6 @@ add_shared_options(app)
 add_commands(
     app,
     listen.play,
-    listen.playlist,
     library.scan,
     library.tracks,
     analyze.analyze,

@@ -1,12 +1,13 @@
 """The options that make up a situation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from undersong.cli.common import say
 from undersong.domain.errors import UndersongError
+from undersong.domain.mood import journey
 from undersong.domain.situation import Situation, System
 
 if TYPE_CHECKING:
@@ -27,6 +28,23 @@ class Wishes:
         str | None, typer.Option(metavar="TRACK", help="Sound like this path, id or search words.")
     ] = None
 
+    activity: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Such as running, dinner or sleep.")
+    ] = None
+    cadence: Annotated[
+        int | None, typer.Option(metavar="N", help="Match so many steps a minute.")
+    ] = None
+    familiar: Annotated[
+        float | None, typer.Option(metavar="0..1", help="The share of tracks that you know.")
+    ] = None
+    mood: Annotated[
+        str | None, typer.Option(metavar="FROM:TO", help="A journey, such as anxious:calm.")
+    ] = None
+    weather: Annotated[
+        str | None, typer.Option(metavar="KIND", help="now, or rain, snow, hot and so on.")
+    ] = None
+    minutes: Annotated[float | None, typer.Option(metavar="N", help="How long it lasts.")] = None
+
     def situation(self, library: "Library") -> Situation:
         if self.favourites and (self.focus or self.system):
             raise UndersongError("Focus holds favourites back; give --favourites by itself.")
@@ -35,5 +53,21 @@ class Wishes:
         if like:
             say(f"Looking for music like “{like.name}”.")
         return Situation(
-            focus=self.focus or bool(system), system=system or System.DEFAULT, like=like
+            focus=self.focus or bool(system),
+            system=system or System.DEFAULT,
+            like=like,
+            activity=self.activity,
+            cadence=self.cadence,
+            familiar=self.familiar,
+            mood=None if self.mood is None else journey(self.mood),
+            weather=self.weather,
+            minutes=self.minutes,
         )
+
+    def check(self, library: "Library") -> None:
+        """Refuse a slip before any folder is scanned. Only a track has to wait for that."""
+        from undersong.app.session import local_time
+        from undersong.app.situation import settle
+
+        situation = replace(self, like=None).situation(library)
+        settle(library.database, library.profile, situation, local_time())

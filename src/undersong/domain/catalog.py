@@ -64,8 +64,13 @@ class Catalog:
         if isinstance(ids, Words):
             return self._distinct_rows(ids)[ids.codes]
         names = tuple(ids)
-        by_song = map(self.row_of_song.get, names, repeat(-1))
-        return np.fromiter(map(self.row_of.get, names, by_song), np.intp)
+        rows = np.fromiter(map(self.row_of.get, names, repeat(-1)), np.intp)
+        for place in np.flatnonzero(rows < 0).tolist():
+            for reading in names[place].split("|"):  # As `names.songs` writes them.
+                if reading in self.row_of_song:
+                    rows[place] = self.row_of_song[reading]
+                    break
+        return rows
 
     def known_rows(self, ids: Iterable[str]) -> Rows:
         """The rows of those ids that are here, in their order."""

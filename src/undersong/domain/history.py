@@ -25,6 +25,7 @@ FACTS: dict[str, type] = {
     "concentration": Words,
     "situation.activity": Words,
     "suits": bool,
+    "situation.weather": Words,
     "situation.mood.began": float,
     "situation.mood.start.valence": float,
     "situation.mood.start.arousal": float,
@@ -63,6 +64,8 @@ class History:
     concentration: Words
     activity: Words
     suits: NDArray[np.bool_]
+    weather: Words
+    """The weather that the music was chosen for, if any."""
     journey: Floats
     """When the listen's journey began."""
     start_valence: Floats
@@ -80,11 +83,6 @@ class History:
     def __getitem__(self, rows: NDArray[Any] | slice) -> Self:
         return type(self)(*(column[rows] for column in self.columns().values()))
 
-    def __add__(self, later: "History") -> Self:
-        pairs = zip(self.columns().values(), later.columns().values(), strict=True)
-        joined: list[Any] = [a + b if isinstance(a, Words) else np.append(a, b) for a, b in pairs]
-        return type(self)(*joined)
-
     def columns(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
@@ -101,6 +99,16 @@ class History:
         made: list[Any] = [
             Words.of(column) if kind is Words else np.array(column, kind)
             for column, kind in zip(columns, kinds, strict=True)
+        ]
+        return cls(*made)
+
+    @classmethod
+    def joined(cls, parts: Sequence["History"]) -> Self:
+        """One after another."""
+        columns = zip(*(part.columns().values() for part in parts), strict=True)
+        made: list[Any] = [
+            Words.joined(column) if isinstance(column[0], Words) else np.concatenate(column)
+            for column in columns
         ]
         return cls(*made)
 

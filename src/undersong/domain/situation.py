@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, Self
 
-from undersong.domain.mood import Feeling, Journey, Method
+from undersong.domain.mood import Feeling, Journey, Method, name_of
 
 
 class System(StrEnum):
@@ -17,6 +17,9 @@ class System(StrEnum):
     """Favourites first, for when work is over."""
     CALIBRATION = "calibration"
     """The labelling session of section 5.1.2: any track, and two questions after each."""
+
+
+_MODES = {System.FMR_3: "favourites", System.CALIBRATION: "calibration"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +49,23 @@ class Situation:
     """For how long the music lasts."""
 
     def __bool__(self) -> bool:
-        return self != Situation()
+        """A length alone is no situation."""
+        return self != Situation(minutes=self.minutes)
+
+    @property
+    def title(self) -> str:
+        """In a few words, as in "Focus, studying, rain, anxiety to calm"."""
+        parts = [
+            self.focus and _MODES.get(self.system, "focus"),
+            self.activity,
+            self.cadence and f"{self.cadence} steps a minute",
+            self.weather and ("today's weather" if self.weather == "now" else self.weather),
+            self.mood
+            and " to ".join(dict.fromkeys(map(name_of, (self.mood.start, self.mood.target)))),
+            self.like and f"like {self.like.name}",
+        ]
+        words = ", ".join(part for part in parts if isinstance(part, str)) or "your mix"
+        return words[0].upper() + words[1:]
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -63,3 +82,6 @@ class Situation:
 
 
 DEFAULT_SITUATION = Situation(focus=True)
+
+LIMITS = {"cadence": (40, 240), "familiar": (0, 1), "minutes": (1, 30_000), "tracks": (1, 10_000)}
+"""The least and the most of each number that a listener can ask for."""

@@ -1,7 +1,8 @@
 """A column of texts that repeat, kept as numbers so that half a million compare at once."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
@@ -16,10 +17,16 @@ class Words:  # noqa: PLW1641  # like an array, it compares by element and so ha
     """The empty text stands for none. Not every one need have a row."""
 
     @classmethod
-    def of(cls, words: Iterable[str | None], known: Iterable[str] = ()) -> Self:
-        code_of = {word: code for code, word in enumerate(known)}
-        codes = [code_of.setdefault(word or "", len(code_of)) for word in words]
-        return cls(np.array(codes, np.int32), tuple(code_of))
+    def of(cls, words: Iterable[str | None]) -> Self:
+        code_of: dict[str, int] = {}
+        return cls(_coded(words, code_of), tuple(code_of))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Words"]) -> Self:
+        first, *later = parts
+        code_of = dict(zip(first.distinct, count()))
+        codes = [_coded(part.distinct, code_of)[part.codes] for part in later]
+        return cls(np.concatenate([first.codes, *codes]), tuple(code_of))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -38,6 +45,6 @@ class Words:  # noqa: PLW1641  # like an array, it compares by element and so ha
     def __ne__(self, word: str) -> NDArray[np.bool_]:  # type: ignore[override]
         return ~(self == word)
 
-    def __add__(self, later: "Words") -> Self:
-        both = self.of(later.distinct, self.distinct)
-        return type(self)(np.concatenate([self.codes, both.codes[later.codes]]), both.distinct)
+
+def _coded(words: Iterable[str | None], code_of: dict[str, int]) -> NDArray[np.int32]:
+    return np.array([code_of.setdefault(word or "", len(code_of)) for word in words], np.int32)

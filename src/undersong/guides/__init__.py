@@ -1,15 +1,26 @@
 """What suits a situation: one guide for each of its parts. No I/O."""
 
-from undersong.domain.guide import Guide
+from undersong.domain.guide import Briefing, Guide
 from undersong.domain.situation import Situation
+from undersong.guides.activity.guide import ActivityGuide
+from undersong.guides.cadence import CadenceGuide
 from undersong.guides.focus import focus_guide
+from undersong.guides.mood import MoodGuide
+from undersong.guides.serendipity import SerendipityGuide
 from undersong.guides.sound import SoundGuide
+from undersong.guides.weather.guide import WeatherGuide
 
 
-def guides_for(situation: Situation) -> list[Guide]:
+def guides_for(wanted: Situation, briefing: Briefing | None = None) -> list[Guide]:
     """Unfitted guides, with the one that has most to say of a track first."""
+    briefing = briefing or Briefing()
     guides: list[Guide | None] = [
-        SoundGuide(situation.like) if situation.like else None,
-        focus_guide(situation.system) if situation.focus else None,
+        SoundGuide(wanted.like) if wanted.like else None,
+        MoodGuide(wanted.mood) if wanted.mood else None,
+        ActivityGuide(wanted.activity, briefing.training) if wanted.activity else None,
+        CadenceGuide(wanted.cadence) if wanted.cadence else None,
+        WeatherGuide(wanted.weather, briefing.weather) if wanted.weather else None,
+        focus_guide(wanted.system) if wanted.focus else None,
+        SerendipityGuide(wanted.familiar) if wanted.familiar is not None else None,
     ]
     return [guide for guide in guides if guide]

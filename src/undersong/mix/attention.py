@@ -4,7 +4,17 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from undersong.domain.concentration import CORRECTION_HOLDS_S
-from undersong.domain.guide import AskRating, OfferBreak, PlayWhole, Request, Work
+from undersong.domain.guide import (
+    AskFeeling,
+    AskRating,
+    Conclude,
+    OfferBreak,
+    PlayWhole,
+    Request,
+    ShowPath,
+    Tell,
+    Work,
+)
 from undersong.domain.listen import Concentration, Outcome
 from undersong.mix import events as e
 from undersong.mix.state import Question, State
@@ -55,6 +65,7 @@ def pass_time(state: State, seconds: float, at: datetime) -> State:
     return replace(
         state,
         work=work,
+        done_s=state.done_s + seconds,
         stated_s=state.stated_s and max(state.stated_s - seconds, 0.0),
         away_s=state.away_s + seconds * state.away,
         last_heard_at=state.last_heard_at if state.away else at,
@@ -79,12 +90,23 @@ def _concentrate(state: State, level: Concentration | None) -> State:
 
 def _grant(state: State, requests: tuple[Request, ...]) -> State:
     state = replace(
-        state, advised_whole=PlayWhole() in requests, rating_wanted=AskRating() in requests
+        state,
+        advised_whole=PlayWhole() in requests,
+        rating_wanted=AskRating() in requests,
+        feeling_wanted=None,
+        notices=tuple(request.notice for request in requests if isinstance(request, Tell)),
     )
     for request in requests:
-        if isinstance(request, OfferBreak):
-            work = replace(state.work, offered_at_s=state.work.worked_s)
-            state = replace(state, offer=request.reason, work=work)
+        match request:
+            case OfferBreak(reason):
+                work = replace(state.work, offered_at_s=state.work.worked_s)
+                state = replace(state, offer=reason, work=work)
+            case AskFeeling():
+                state = replace(state, feeling_wanted=request)
+            case ShowPath():
+                state = replace(state, path=request)
+            case Conclude(reason):
+                state = replace(state.reconsidered(), ending=reason)
     return state
 
 

@@ -1,9 +1,10 @@
 """From the guides' scores to one next track."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import reduce
 
 import numpy as np
 
@@ -11,12 +12,9 @@ from undersong.domain.catalog import Catalog, Column, Mask, Rows
 from undersong.domain.guide import Guide, Moment, Request
 from undersong.domain.history import History
 from undersong.domain.listen import Listen
+from undersong.mix.standings import Standings, best
 from undersong.taste.general import Taste
 
-# A track is suitable within this of the best score, which takes in the paper's three mild levels.
-_SUITABLE_MARGIN = 2.4
-# However few stand out, the better half of the library is in rotation, up to this many.
-_SMALLEST_ROTATION = 50
 # This share of the suitable tracks plays before any of them comes back.
 _SHARE_BEFORE_REPEAT = 0.8
 # Or this many, a few weeks of work, so that a large library has familiar tracks as well as new.
@@ -53,11 +51,17 @@ class Mix:
         self._guides = guides
         self._taste = Taste(catalog, now)
         self._taste.add(history)
+        self._recency: tuple[datetime, Column] | None = None
+        """Kept, because a whole list is chosen at one instant."""
+        lengths_s = catalog.duration_s[catalog.playable]
+        self.usual_s = float(np.median(lengths_s)) if len(lengths_s) else 1.0
+        """How long a track lasts."""
         for guide in guides:
             guide.fit(history, catalog)
 
     def observe(self, listen: Listen) -> None:
         self._taste.add(History.of([listen]))
+        self._recency = None
         for guide in self._guides:
             guide.observe(listen, self.catalog)
 
@@ -67,36 +71,56 @@ class Mix:
         """The next track, or None only when every playable track is barred."""
         allowed = self.catalog.playable.copy()
         allowed[self.catalog.known_rows(barred)] = False
-        rows = np.flatnonzero(allowed)
-        if not len(rows):
+        if not allowed.any():
             return None
-        score = self._joined(moment) + (0 if self._impartial else self._taste.affinity)
-        rows = self._rested(_suitable(rows, score), moment)
-        row = _draw(rows, score + self._taste.recency(moment.at), rng)
-        track, catalog = self.catalog.ids[row], self.catalog
-        return Choice(
-            track,
-            tuple(guide.explain(track, catalog, moment) for guide in self._guides),
-            self.requests(track, moment),
-        )
+        standings = self.standings(allowed, moment)
+        return self.choice(self.draw(standings.suitable(), standings, moment, rng), moment)
+
+    def standings(self, allowed: Mask, moment: Moment) -> Standings:
+        """The sum of the scores. Among several guides, the strongest objection counts twice."""
+        moment = self._completed(moment)
+        scores = [guide.score(self.catalog, moment) for guide in self._guides]
+        joined = sum(scores, start=np.zeros(len(allowed), np.float32))
+        if len(scores) > 1:
+            joined += np.minimum(reduce(np.minimum, scores), 0)
+        if not self._impartial:
+            joined += self._taste.affinity
+        return Standings(joined, allowed)
+
+    def draw(
+        self, rows: Rows, standings: Standings, moment: Moment, rng: np.random.Generator
+    ) -> int:
+        """One of the best of these rows that has not been heard lately."""
+        rows = self._rested(rows, moment)
+        if self._recency is None or self._recency[0] != moment.at:
+            self._recency = moment.at, self._taste.recency(moment.at)
+        score = standings.score[rows] + self._recency[1][rows]
+        score += _TIE_BREAK * rng.random(len(rows), np.float32)
+        shortlist = best(score, _SHORTLIST)
+        # The largest of scores plus Gumbel noise is a draw from their softmax.
+        noise = rng.gumbel(0, _TEMPERATURE, len(shortlist))
+        return int(rows[shortlist[np.argmax(score[shortlist] + noise)]])
+
+    def choice(self, row: int, moment: Moment) -> Choice:
+        track, moment = self.catalog.ids[row], self._completed(moment)
+        why = tuple(guide.explain(track, self.catalog, moment) for guide in self._guides)
+        return Choice(track, why, self.requests(track, moment))
 
     def requests(self, track: str, moment: Moment) -> tuple[Request, ...]:
         """What the guides ask for while this track plays."""
         if track not in self.catalog.row_of:
             return ()
+        moment = self._completed(moment)
         return tuple(r for g in self._guides for r in g.requests(track, self.catalog, moment))
 
-    def sequence(self, moment: Moment, rng: np.random.Generator) -> Iterator[Choice]:
-        """Track after track with no feedback between them, until each has come once."""
-        while choice := self.choose(moment, rng, barred=moment.recent):
-            yield choice
-            moment = replace(moment, recent=(*moment.recent, choice.track))
-
-    def _joined(self, moment: Moment) -> Column:
-        """The sum of the scores. Among several guides, the strongest objection counts twice."""
-        scores = np.array([guide.score(self.catalog, moment) for guide in self._guides])
-        joined: Column = scores.sum(axis=0)
-        return joined + np.minimum(scores.min(axis=0), 0) if len(scores) > 1 else joined
+    def _completed(self, moment: Moment) -> Moment:
+        """With the rest of its course in both tracks and seconds, if it is known in either."""
+        course = moment.course
+        if course.left is None and course.left_s is not None:
+            course = replace(course, left=max(round(course.left_s / self.usual_s), 1))
+        elif course.left_s is None and course.left is not None:
+            course = replace(course, left_s=course.left * self.usual_s)
+        return replace(moment, course=course)
 
     def _rested(self, rows: Rows, moment: Moment) -> Rows:
         """The rows without those heard most lately. One always remains."""
@@ -105,24 +129,9 @@ class Mix:
         np.maximum.at(last, recent, self._taste.listens + np.arange(len(recent)))
         last = last[rows]
         resting = min(math.ceil(_SHARE_BEFORE_REPEAT * len(rows)), len(rows) - 1, _LONGEST_REST)
-        rested: Mask = last <= -np.partition(-last, resting)[resting]
-        return rows[rested]
-
-
-def _suitable(rows: Rows, score: Column) -> Rows:
-    score = score[rows]
-    suitable = score >= score.max() - _SUITABLE_MARGIN
-    # Two at the least, or one track would follow itself.
-    fewest = min(max(len(rows) // 2, 2), _SMALLEST_ROTATION, len(rows))
-    return rows[suitable] if suitable.sum() >= fewest else rows[_best(score, fewest)]
-
-
-def _draw(rows: Rows, score: Column, rng: np.random.Generator) -> int:
-    score = score[rows] + _TIE_BREAK * rng.random(len(rows), np.float32)
-    best = _best(score, min(_SHORTLIST, len(rows)))
-    # The largest of scores plus Gumbel noise is a draw from their softmax.
-    return int(rows[best[np.argmax(score[best] + rng.gumbel(0, _TEMPERATURE, len(best)))]])
-
-
-def _best(score: Column, count: int) -> Rows:
-    return np.sort(np.argpartition(score, -count)[-count:])
+        # Partitioning is slow among equals, and most of a large library has never been heard.
+        heard = last[last >= 0]
+        newest_rested = (
+            np.partition(heard, -resting - 1)[-resting - 1] if resting < len(heard) else -1
+        )
+        return np.asarray(rows[last <= newest_rested])

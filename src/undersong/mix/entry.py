@@ -28,6 +28,8 @@ class Entry:
     cut_s: float | None = None
     """Where a guide asked to end it."""
     kept: bool = False
+    suits: bool = False
+    """Whether the listener has called it good for the activity."""
 
     @classmethod
     def of(cls, choice: Choice, track: Track) -> "Entry":

@@ -5,6 +5,7 @@ from typing import Literal
 
 from undersong.domain.guide import Request
 from undersong.domain.listen import Concentration, Listen
+from undersong.domain.mood import Feeling
 from undersong.domain.situation import Situation
 from undersong.mix.entry import Entry
 
@@ -30,6 +31,30 @@ class WentBack:
 class Sought:
     entry: str
     position_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """The playing track is good for the activity, or is not, and so is left."""
+
+    entry: str
+    suits: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Discarded:
+    """Not this one: the playing track, or one that is coming, is turned down for the journey."""
+
+    entry: str
+
+
+@dataclass(frozen=True, slots=True)
+class Felt:
+    """How the listener feels after this entry. With no feeling, they decline to say."""
+
+    entry: str
+    feeling: Feeling | None = None
+    closeness: Literal[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,12 +187,12 @@ class Closed:
     pass
 
 
-Press = Skipped | Kept | WentBack | Sought
+Press = Skipped | Kept | WentBack | Sought | Judged
 Report = Progressed | Ended | Failed
 Setting = Paused | Resumed | WholeSet | OutputClaimed | OutputLeft
 Attention = ConcentrationSet | Sensed | Doubted | Answered | BreakSet | TimerSet | Requested
 Replan = Filled | Withdrawn | Redirected | Closed
-Event = Press | Report | Setting | Attention | Replan
+Event = Press | Report | Setting | Attention | Replan | Discarded | Felt
 
 
 @dataclass(frozen=True, slots=True)

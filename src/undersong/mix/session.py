@@ -9,12 +9,14 @@ from undersong.domain.listen import Chooser, Listen, Outcome
 from undersong.mix import events as e
 from undersong.mix.attention import Step, ask, attend, pass_time
 from undersong.mix.entry import Entry
+from undersong.mix.journey import answer, ask_feeling
 from undersong.mix.state import Past, State
 
 # As on a CD player: later than this, "previous" means the start of this track.
 _RESTART_AFTER_S = 4.0
 _REMEMBERED = 50
 _LONGEST_HEARING_S = 86_400.0
+_TIME_IS_UP = "The time is up."
 
 
 def advance(state: State, event: e.Event, at: datetime) -> Step:
@@ -26,6 +28,10 @@ def advance(state: State, event: e.Event, at: datetime) -> Step:
     elif isinstance(event, e.Report):
         if state.now and (event.client, event.entry) == (state.output, state.now.id):
             state, effects = _report(state, state.now, event, at)
+    elif isinstance(event, e.Discarded):
+        state, effects = _discard(state, event.entry, at)
+    elif isinstance(event, e.Felt):
+        state, effects = answer(state, event, at)
     elif isinstance(event, e.Setting):
         state, effects = _set(state, event)
     elif isinstance(event, e.Attention):
@@ -36,7 +42,7 @@ def advance(state: State, event: e.Event, at: datetime) -> Step:
     # A new track is consulted on first; the answer to that then brings the refill.
     if state.now and state.now.id != before:
         effects.append(e.Consult(state.now.track_id))
-    elif not state.coming and not isinstance(event, e.Closed):
+    elif state.wants_more and not isinstance(event, e.Closed):
         effects.append(e.Refill())
     return state, effects
 
@@ -44,10 +50,18 @@ def advance(state: State, event: e.Event, at: datetime) -> Step:
 def _press(state: State, now: Entry, event: e.Press, at: datetime) -> Step:
     match event:
         case e.Skipped():
-            return _move_on(replace(state.reconsidered(), paused=False), now, Outcome.SKIPPED, at)
+            return _leave(state, now, Outcome.SKIPPED, at)
         case e.Kept() if not now.kept:
             kept = replace(state.reconsidered(), now=replace(now, kept=True))
             return kept, _record(state, Outcome.KEPT, at)
+        case e.Judged(suits=suits) if state.situation.activity and not (suits and now.suits):
+            judged = replace(_facts(state, now, Outcome.JUDGED, at), suits=suits)
+            if suits:
+                return replace(state.reconsidered(), now=replace(now, suits=True)), [
+                    e.Record(judged)
+                ]
+            moved_on, ending = _leave(state, now, Outcome.INTERRUPTED, at)
+            return moved_on, [*ending, e.Record(judged)]
         case e.Sought(position_s=position_s):
             return _seek(state, now, position_s), []
         case e.WentBack() if state.past and state.position_s - now.start_s < _RESTART_AFTER_S:
@@ -57,6 +71,20 @@ def _press(state: State, now: Entry, event: e.Press, at: datetime) -> Step:
     return state, []
 
 
+def _discard(state: State, entry: str, at: datetime) -> Step:
+    turned_down = next((x for x in state.planned if x.id == entry), None)
+    if turned_down is None or state.situation.mood is None:
+        return state, []
+    if turned_down is state.now:
+        return _leave(
+            replace(state, sounding=True, ending=None), turned_down, Outcome.DISCARDED, at
+        )
+    unheard = replace(state, heard_s=0.0, away_s=0.0, position_s=turned_down.start_s)
+    others = replace(state, coming=tuple(x for x in state.coming if x is not turned_down))
+    discarded = _facts(unheard, turned_down, Outcome.DISCARDED, at)
+    return others.reconsidered(), [e.Record(discarded), e.PassOver(turned_down.track_id)]
+
+
 def _report(state: State, now: Entry, event: e.Report, at: datetime) -> Step:
     if isinstance(event, e.Failed):
         effects = [*_record(state, Outcome.INTERRUPTED, at), e.PassOver(now.track_id)]
@@ -64,6 +92,8 @@ def _report(state: State, now: Entry, event: e.Report, at: datetime) -> Step:
 
     heard_s = min(max(state.heard_s, event.heard_s), _LONGEST_HEARING_S)
     heard = replace(pass_time(state, heard_s - state.heard_s, at), sounding=True, heard_s=heard_s)
+    if heard.left_s == 0 and state.left_s:
+        heard = replace(heard, paused=True, ending=_TIME_IS_UP)
     # A Keep pressed before the first sound has waited for it.
     waited = replace(heard, now=replace(now, kept=False))
     effects = _record(waited, Outcome.KEPT, at) if now.kept and not state.sounding else []
@@ -77,8 +107,10 @@ def _report(state: State, now: Entry, event: e.Report, at: datetime) -> Step:
 
 def _set(state: State, event: e.Setting) -> Step:
     match event:
-        case e.Paused() | e.Resumed():
-            return replace(state, paused=isinstance(event, e.Paused)), []
+        case e.Paused():
+            return replace(state, paused=True), []
+        case e.Resumed():
+            return _go_on(state), []
         case e.WholeSet(on) if on != state.pinned_whole:
             pinned = _uncut_if_passed(replace(state, pinned_whole=on))
             return pinned, [e.Remember("pinned_whole", on)]
@@ -100,6 +132,8 @@ def _replan(state: State, event: e.Replan, at: datetime) -> Step:
             return replace(state, coming=coming), []
         case e.Redirected(situation):
             fresh = replace(_start(state, ()), situation=situation, paused=False, offer=None)
+            fresh = replace(fresh, done=0, done_s=0.0, ending=None, notices=())
+            fresh = replace(fresh, feeling_asked=None, path=None)
             if fresh.at_work != state.at_work:
                 fresh = replace(fresh, work=Work())
             return fresh, _record(state, Outcome.INTERRUPTED, at)
@@ -113,11 +147,12 @@ def _record(state: State, outcome: Outcome, at: datetime) -> list[e.Effect]:
 
 
 def _listen(state: State, outcome: Outcome, at: datetime) -> Listen | None:
-    now = state.now
-    if now is None or not state.sounding:
-        return None
+    return _facts(state, state.now, outcome, at) if state.now and state.sounding else None
+
+
+def _facts(state: State, now: Entry, outcome: Outcome, at: datetime) -> Listen:
     end_s, _ = now.ending(whole=state.whole)
-    pressed = outcome in (Outcome.KEPT, Outcome.SKIPPED)
+    pressed = outcome not in (Outcome.FINISHED, Outcome.INTERRUPTED)
     unheard = state.away_s > state.heard_s / 2 or perhaps_left(state.idle_s, state.heard_s)
     return Listen(
         track=now.track_id,
@@ -151,11 +186,23 @@ def _start(state: State, entries: tuple[Entry, ...]) -> State:
     return replace(unheard, now=now, coming=entries[1:], position_s=position_s)
 
 
+def _go_on(state: State) -> State:
+    """The listener wants music, so a timer that has run out starts again, as does a list."""
+    if state.left_s == 0:
+        return replace(state, paused=False, ending=None, done=0, done_s=0.0)
+    return replace(state, paused=False, ending=state.ending if state.now else None)
+
+
+def _leave(state: State, now: Entry, outcome: Outcome, at: datetime) -> Step:
+    return _move_on(_go_on(state.reconsidered()), now, outcome, at)
+
+
 def _move_on(state: State, now: Entry, outcome: Outcome, at: datetime) -> Step:
     """End this track. A question about the one before lapses, since nobody would remember it."""
     ending = _listen(state, outcome, at)
-    past = (*state.past, Past(now, outcome is Outcome.SKIPPED, ending))[-_REMEMBERED:]
-    state = replace(state, past=past, question=None)
+    finished = outcome is Outcome.FINISHED
+    past = (*state.past, Past(now, not finished, ending))[-_REMEMBERED:]
+    state = ask_feeling(replace(state, past=past, question=None, done=state.done + finished))
     if state.rating_wanted:
         state = ask(state, preference=True)
     return _start(state, state.coming), [e.Record(ending)] if ending else []
@@ -168,7 +215,7 @@ def _go_back(state: State, now: Entry) -> State:
     for entry in (again, now):
         state, admitted = _admit(state, replace(entry, chosen_by=Chooser.LISTENER, kept=False))
         entries.append(admitted)
-    state = replace(state.reconsidered(), past=state.past[:-1], paused=False)
+    state = replace(_go_on(state.reconsidered()), past=state.past[:-1], ending=None)
     return _start(state, (*entries, *state.coming))
 
 

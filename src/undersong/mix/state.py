@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from undersong.domain.guide import Moment, Work
+from undersong.domain.guide import AskFeeling, Course, Moment, ShowPath, Work
 from undersong.domain.listen import Chooser, Concentration, Listen
 from undersong.domain.situation import Situation, System
 from undersong.mix.entry import Entry
@@ -25,6 +25,16 @@ class Question:
     name: str
     preference: bool = False
     """Whether it also asks how much they liked it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Feelings:
+    """Asks how the listener feels after a track that has just ended."""
+
+    entry: str
+    about: Listen
+    name: str
+    wait: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,6 +59,17 @@ class State:
     """Why a break is on offer, while it is."""
     rating_wanted: bool = False
     question: Question | None = None
+
+    feeling_wanted: AskFeeling | None = None
+    feeling_asked: Feelings | None = None
+    path: ShowPath | None = None
+    notices: tuple[str, ...] = ()
+
+    done: int = 0
+    """How many tracks have played to their end in this situation."""
+    done_s: float = 0.0
+    ending: str | None = None
+    """Why no more tracks are chosen, until the listener resumes."""
 
     past: tuple[Past, ...] = ()
     now: Entry | None = None
@@ -79,12 +100,31 @@ class State:
     def planned(self) -> tuple[Entry, ...]:
         return (self.now, *self.coming) if self.now else self.coming
 
-    def moment(self, at: datetime) -> Moment:
-        """The circumstances of the track that will follow all that is planned."""
-        before = [*(past.entry for past in self.past), *self.planned]
+    @property
+    def left_s(self) -> float | None:
+        """Until the music stops, in a situation that has a length."""
+        minutes = self.situation.minutes
+        return None if minutes is None else max(60 * minutes - self.done_s, 0.0)
+
+    @property
+    def wants_more(self) -> bool:
+        """Whether the mix should choose a track now."""
+        question = self.feeling_wanted if self.now else self.feeling_asked
+        return not (self.coming or self.ending or (question and question.wait))
+
+    def moment(self, at: datetime, *, of_now: bool = False) -> Moment:
+        """The circumstances of the track that will follow all that is planned, or else of `now`."""
+        planned = () if of_now else self.planned
+        ahead_s = sum(x.ending(whole=self.whole)[0] - x.start_s for x in planned)
+        ahead_s -= self.position_s - self.now.start_s if self.now else 0
+        left_s = None if self.left_s is None else max(self.left_s - ahead_s, 0.0)
+        done_s = max(self.done_s + ahead_s, 0.0)
+        unheard = tuple(entry.track_id for entry in planned)
         return Moment(
             at=at,
-            recent=tuple(entry.track_id for entry in before),
+            recent=(*(past.entry.track_id for past in self.past), *unheard),
+            unheard=unheard,
+            course=Course(done=self.done + len(planned), done_s=done_s, left_s=left_s),
             skipped=frozenset(past.entry.track_id for past in self.past if past.skipped),
             concentration=self.concentration if self.at_work else None,
             work=replace(self.work, timer_s=self.timer_minutes and self.timer_minutes * 60.0),

@@ -1,6 +1,7 @@
 """Loading the catalog."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import fields
 from functools import cache
 from operator import itemgetter
 from sqlite3 import Connection
@@ -9,15 +10,17 @@ from typing import Any
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Rows
-from undersong.names import fold
-from undersong.names.songs import song_key
+from undersong.names import fold, songs
+from undersong.store import stamps
 from undersong.store.roots import Branch, condition
+from undersong.store.snapshots import WORTH_KEEPING, Snapshots
 
 _NUMBERS = (
     *("duration_s", "loudness_lufs", "surge_lu", "bpm", "valence", "arousal", "energy"),
     *("danceability", "acousticness", "instrumentalness", "speechiness"),
 )
 _VECTORS = "archetypes", "timbre", "embedding"
+_INDEXES = "row_of", "row_of_song"
 _COLUMNS = {
     "playable": "coalesce(present AND {wanted} AND NOT spoken AND set_aside ISNULL, 0)",
     "fidelity": "fidelity",
@@ -34,16 +37,38 @@ _COLUMNS = {
 } | {trait: trait for trait in _NUMBERS + _VECTORS}
 
 
-def revision(db: Connection) -> int:
-    """A number that has changed if the catalog may have changed."""
-    return int(db.execute("SELECT library FROM stamps").fetchone()[0])
-
-
-def load(db: Connection, traits_version: int, among: Iterable[Branch]) -> Catalog:
+def load(
+    db: Connection, traits_version: int, among: Iterable[Branch], snapshots: Snapshots | None = None
+) -> Catalog:
     """Every recording that has traits of this version. Those in the branches are playable."""
     columns = ", ".join(_COLUMNS.values()).format(
         wanted=condition(b for b in among if b.root.reachable)
     )
+    key = f"{stamps.read(db).library} {traits_version} {songs.VERSION} {columns}"
+    if snapshots and (saved := snapshots.load("catalog", key)):
+        return _unpacked(saved)
+    catalog = _read(db, traits_version, columns)
+    if snapshots and len(catalog) >= WORTH_KEEPING:
+        snapshots.save("catalog", key, _packed(catalog))
+    return catalog
+
+
+def _packed(catalog: Catalog) -> dict[str, Any]:
+    columns = {x.name: getattr(catalog, x.name) for x in fields(Catalog) if x.init}
+    for name in _INDEXES:
+        columns[f"{name} rows"] = np.fromiter(columns[name].values(), np.intp)
+        columns[name] = list(columns[name])
+    return columns
+
+
+def _unpacked(saved: dict[str, Any]) -> Catalog:
+    for name in _INDEXES:
+        saved[name] = dict(zip(saved[name], saved.pop(f"{name} rows").tolist(), strict=True))
+    saved["ids"] = tuple(saved["ids"])
+    return Catalog(**saved)
+
+
+def _read(db: Connection, traits_version: int, columns: str) -> Catalog:
     copies = db.execute(
         f"""SELECT {columns} FROM traits JOIN tracks ON tracks.id = traits.track
             LEFT JOIN locations USING (track) LEFT JOIN files ON files.id = file
@@ -61,8 +86,7 @@ def load(db: Connection, traits_version: int, among: Iterable[Branch]) -> Catalo
 
     # Of two recordings of a song, the last written wins: one that can be played, then by id.
     ranked = sorted(copies, key=itemgetter(0, 2))
-    row_of_song = {song_key(copy[4], copy[6]): row_of[copy[3]] for copy in ranked}
-    row_of_song.pop("", None)
+    row_of_song = songs.song_index((copy[4], copy[6], row_of[copy[3]]) for copy in ranked)
 
     key = cache(fold)
     albums = zip(table["album_artist"], table["album"], strict=True)

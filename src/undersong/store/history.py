@@ -1,22 +1,48 @@
 """Loading a profile's history."""
 
+from dataclasses import fields
+from functools import cache
 from sqlite3 import Connection
+from typing import Any
 
 import numpy as np
 
 from undersong.domain.history import FACTS, History
-from undersong.names.songs import song_key
+from undersong.domain.words import Words
+from undersong.names import songs
+from undersong.store import stamps
+from undersong.store.snapshots import WORTH_KEEPING, Snapshots
+
+# Python's objects for this many rows take some tens of megabytes.
+_BATCH = 50_000
 
 
-def load(db: Connection, profile: str) -> History:
-    db.create_function("song_key", 2, song_key, deterministic=True)
+def load(db: Connection, profile: str, snapshots: Snapshots | None = None) -> History:
+    """From the snapshot, if there is one, and the listens that came after it."""
+    name, key = f"history {profile}", f"{stamps.read(db).journal} {songs.VERSION} {list(FACTS)}"
+    saved = snapshots.load(name, key) if snapshots else None
+    # A journal that was restored from a backup gives the same numbers to other events.
+    if saved and saved["last"] == _last_event(db, saved["last"][0]):
+        later = _read(db, profile, after=saved["last"][0])
+        history = History.joined([_unpacked(saved), later])
+    else:
+        history = later = _in_time_order(_read(db, profile, after=0))
+    if snapshots and len(later) >= WORTH_KEEPING:
+        snapshots.save(name, key, _packed(history) | {"last": _last_event(db, 2**62)})
+    return history
+
+
+def _read(db: Connection, profile: str, *, after: int) -> History:
     facts = ", ".join(f"json_extract(payload, '$.{fact}')" for fact in FACTS)
     rows = db.execute(
-        f"""SELECT coalesce(track, song_key(artist, title)), at, offset_s, kind = 'play', {facts}
-        FROM heard WHERE profile = ? ORDER BY seq""",
-        [profile],
+        f"""SELECT track, artist, title, at, offset_s, kind = 'play', {facts}
+        FROM heard WHERE +profile = ? AND seq > ? ORDER BY seq""",
+        [profile, after],
     )
-    return _in_time_order(History.from_rows(rows.fetchall()))
+    song_key, batches = cache(songs.song_key), [History.of([])]
+    while batch := rows.fetchmany(_BATCH):
+        batches.append(History.from_rows([(x[0] or song_key(*x[1:3]), *x[3:]) for x in batch]))
+    return History.joined(batches)
 
 
 def _in_time_order(history: History) -> History:
@@ -25,3 +51,21 @@ def _in_time_order(history: History) -> History:
         return history
     own = np.maximum.accumulate(np.where(history.imported, -np.inf, history.at))
     return history[np.argsort(np.where(history.imported, history.at, own), kind="stable")]
+
+
+def _last_event(db: Connection, until: int) -> list[Any]:
+    query = "SELECT seq, id FROM events WHERE seq <= ? ORDER BY seq DESC LIMIT 1"
+    return list(db.execute(query, [until]).fetchone() or ())
+
+
+def _packed(history: History) -> dict[str, Any]:
+    columns = history.columns()
+    texts = {name: column for name, column in columns.items() if isinstance(column, Words)}
+    codes = {name: column.codes for name, column in texts.items()}
+    return columns | codes | {"texts": {name: column.distinct for name, column in texts.items()}}
+
+
+def _unpacked(saved: dict[str, Any]) -> History:
+    for name, distinct in saved["texts"].items():
+        saved[name] = Words(saved[name], tuple(distinct))
+    return History(*(saved[field.name] for field in fields(History)))

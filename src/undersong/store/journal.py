@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta, timezone
 from sqlite3 import Connection
@@ -10,18 +11,40 @@ from typing import Any
 from undersong.domain.listen import Chooser, Concentration, Listen, Outcome
 from undersong.domain.mood import Feeling
 from undersong.domain.situation import Situation
+from undersong.store import stamps
 
-_PAYLOAD_VERSION = 1
+PAYLOAD_VERSION = 1
+
+SESSION, PLAYLIST = "session", "playlist"
+"""Sources. A listen of any other is an example of an activity."""
 
 
-def add_listen(db: Connection, profile: str, listen: Listen) -> None:
-    payload = asdict(listen)
-    at, *names = (payload.pop(column) for column in ("at", "track", "artist", "title"))
-    _append(db, profile, "listen", at, payload, *names)
+def add_listen(db: Connection, profile: str, listen: Listen, source: str = SESSION) -> None:
+    names = listen.track, listen.artist, listen.title
+    _append(db, profile, source, "listen", listen.at, payload_of(listen), names)
+
+
+def add_listens(db: Connection, profile: str, listens: Iterable[Listen], *, source: str) -> None:
+    """Listens from outside a session, which a running one then takes in."""
+    for listen in listens:
+        add_listen(db, profile, listen, source)
+    stamps.renew(db, "news")
+
+
+def add_event(
+    db: Connection, profile: str, kind: str, at: datetime, payload: dict[str, Any]
+) -> None:
+    _append(db, profile, SESSION, kind, at, payload, (None, None, None))
 
 
 def add_setting(db: Connection, profile: str, at: datetime, name: str, value: object) -> None:
-    _append(db, profile, "setting", at, {"name": name, "value": value})
+    add_event(db, profile, "setting", at, {"name": name, "value": value})
+
+
+def payload_of(listen: Listen) -> dict[str, Any]:
+    """Without what has a column of its own, or is unknown."""
+    facts = asdict(listen, dict_factory=lambda pairs: {k: v for k, v in pairs if v is not None})
+    return {name: facts[name] for name in facts if name not in ("at", "track", "artist", "title")}
 
 
 def settings(db: Connection, profile: str) -> dict[str, Any]:
@@ -33,34 +56,49 @@ def settings(db: Connection, profile: str) -> dict[str, Any]:
     return {change["name"]: change["value"] for change in changes}
 
 
-def listens(db: Connection, profile: str, *, last: int | None = None) -> list[Listen]:
-    """All of the listens of the profile's sessions, or the last few, oldest first."""
+def listens(
+    db: Connection, profile: str, *, last: int | None = None, source: str = SESSION
+) -> list[Listen]:
+    """All of the profile's listens from this source, or the last few, oldest first."""
     rows = db.execute(
         """SELECT at, offset_s, track, artist, title, payload FROM events
-        WHERE profile = ? AND kind = 'listen' AND source = 'session' ORDER BY seq DESC LIMIT ?""",
-        [profile, -1 if last is None else last],
+        WHERE profile = ? AND kind = 'listen' AND source = ? ORDER BY seq DESC LIMIT ?""",
+        [profile, source, -1 if last is None else last],
     )
     return [_listen(*row) for row in rows][::-1]
+
+
+def filed(db: Connection, profile: str) -> dict[str, list[str]]:
+    """For each activity, the tracks that the listener has given as examples of it, each once."""
+    rows = db.execute(
+        f"""SELECT json_extract(payload, '$.situation.activity'), track FROM heard
+        WHERE profile = ? AND kind = 'listen' AND source NOT IN ('{SESSION}', '{PLAYLIST}')
+        GROUP BY 1, 2 ORDER BY min(seq)""",
+        [profile],
+    )
+    examples: dict[str, list[str]] = {}
+    for activity, track in rows:
+        examples.setdefault(activity, []).append(track)
+    return examples
 
 
 def _append(
     db: Connection,
     profile: str,
+    source: str,
     kind: str,
     at: datetime,
     payload: dict[str, Any],
-    track: str | None = None,
-    artist: str | None = None,
-    title: str | None = None,
+    names: tuple[str | None, str | None, str | None],
 ) -> None:
     offset = at.utcoffset()
     when = at.timestamp(), None if offset is None else int(offset.total_seconds())
-    what = track, artist, title, _PAYLOAD_VERSION, json.dumps(payload, allow_nan=False)
+    what = *names, PAYLOAD_VERSION, json.dumps(payload, allow_nan=False, separators=(",", ":"))
     db.execute(
         """INSERT INTO events
             (id, profile, source, kind, at, offset_s, track, artist, title, version, payload)
-        VALUES (?, ?, 'session', ?, ?, ?, ?, ?, ?, ?, ?)""",
-        [uuid.uuid4().hex, profile, kind, *when, *what],
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        [uuid.uuid4().hex, profile, source, kind, *when, *what],
     )
 
 
@@ -68,14 +106,17 @@ def _listen(
     at: float, offset_s: int | None, track: str, artist: str, title: str, payload: str
 ) -> Listen:
     facts = json.loads(payload)
-    facts |= {
-        "outcome": Outcome(facts["outcome"]),
-        "chosen_by": Chooser(facts["chosen_by"]),
-        "situation": Situation.from_json(facts["situation"]),
-        "concentration": facts["concentration"] and Concentration(facts["concentration"]),
-        "felt": facts["felt"] and Feeling(**facts["felt"]),
-    }
+    facts |= {name: read(facts[name]) for name, read in _READERS.items() if name in facts}
     zone = timezone(timedelta(seconds=offset_s)) if offset_s else UTC
     return Listen(
         track=track, artist=artist, title=title, at=datetime.fromtimestamp(at, zone), **facts
     )
+
+
+_READERS: dict[str, Callable[[Any], object]] = {
+    "outcome": Outcome,
+    "chosen_by": Chooser,
+    "situation": Situation.from_json,
+    "concentration": Concentration,
+    "felt": lambda felt: Feeling(**felt),
+}

@@ -11,6 +11,7 @@ from undersong.domain.listen import Concentration, Outcome
 from undersong.domain.situation import Situation, System
 from undersong.guides.focus import focus_guide
 from undersong.mix.choice import Mix
+from undersong.mix.listing import sequence
 
 HIGH, LOW = Concentration.HIGH, Concentration.LOW
 SKIPPED, KEPT = Outcome.SKIPPED, Outcome.KEPT
@@ -32,7 +33,7 @@ def scores(library, listens=(), system=System.DEFAULT, **moment):
 
 def listed(library, listens, count, **moment):
     mix = Mix([focus_guide(System.DEFAULT)], library, History.of(listens), NOON)
-    choices = mix.sequence(Moment(at=NOON, **moment), np.random.default_rng(0))
+    choices = sequence(mix, Moment(at=NOON, **moment), np.random.default_rng(0))
     return np.array([int(choice.track) for choice in islice(choices, count)])
 
 

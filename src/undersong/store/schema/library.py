@@ -89,13 +89,15 @@ LIBRARY = Migration(
             SELECT locations.*, root, source, roots.path AS folder, files.path,
                 spoken, note, failure, present AND roots.reachable AS reachable
             FROM roots JOIN files ON root = roots.id JOIN locations ON file = files.id""",
-        # Whichever process is the cause, `library` changes whenever the catalog may have, and
-        # `journal` whenever a history has, other than by a session's adding to it.
-        "CREATE TABLE stamps (library INTEGER NOT NULL, journal INTEGER NOT NULL)",
-        "INSERT INTO stamps VALUES (random(), random())",
+        # See `store/stamps.py`.
+        """CREATE TABLE stamps (
+            library INTEGER NOT NULL, journal INTEGER NOT NULL, news INTEGER NOT NULL
+        )""",
+        "INSERT INTO stamps VALUES (random(), random(), random())",
         stamping("root_changed", "UPDATE ON roots", "library"),
         stamping("file_changed", "UPDATE OF root, present ON files", "library"),
         stamping("location_changed", "UPDATE OF track ON locations", "library"),
+        stamping("location_labelled", "INSERT ON locations WHEN new.track NOTNULL", "library"),
         stamping("location_dropped", "DELETE ON locations WHEN old.track NOTNULL", "library"),
         stamping("traits_derived", "INSERT ON traits", "library"),
     ),

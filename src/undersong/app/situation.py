@@ -1,0 +1,77 @@
+"""Making a situation ready for its guides: its names, its limits, and what they need to know."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from undersong.domain.errors import UndersongError
+from undersong.domain.guide import Briefing
+from undersong.domain.situation import DEFAULT_SITUATION, LIMITS, Situation, System
+from undersong.guides.activity import names
+from undersong.guides.weather import kinds
+from undersong.store import journal, training
+from undersong.store.database import Database
+
+_RESUME_WITHIN = timedelta(hours=4)
+
+
+def settle(database: Database, profile: str, wanted: Situation | None, at: datetime) -> Situation:
+    """With everyday words turned into names. With no wish but a length, it is the usual one."""
+    wanted = Situation() if wanted is None else wanted
+    _check(wanted)
+    if not wanted:
+        usual = _usual(database, profile, at)
+        return replace(usual, minutes=wanted.minutes)
+    if wanted.activity is not None:
+        with database.read() as db:
+            own = journal.filed(db, profile)
+        wanted = replace(wanted, activity=names.resolve(wanted.activity, own))
+    if wanted.weather is not None:
+        wanted = replace(wanted, weather=kinds.resolve(wanted.weather))
+    return wanted
+
+
+def begin(settled: Situation, at: datetime) -> Situation:
+    """For a session: a new journey gets its stamp, and sleep its timer."""
+    if settled.mood and settled.mood.began is None:
+        settled = replace(settled, mood=replace(settled.mood, began=at.timestamp()))
+    return replace(
+        settled, minutes=settled.minutes or names.USUAL_MINUTES.get(settled.activity or "")
+    )
+
+
+def brief(database: Database, profile: str, settled: Situation) -> Briefing:
+    briefing = Briefing()
+    if settled.weather:
+        from undersong.app.weather import supply
+
+        briefing = replace(briefing, weather=supply.known(database, profile))
+    if settled.activity:
+        with database.read() as db:
+            briefing = replace(briefing, training=training.load(db, profile))
+    return briefing
+
+
+def _usual(database: Database, profile: str, at: datetime) -> Situation:
+    """The situation of the last four hours, or else the default."""
+    with database.read() as db:
+        for listen in journal.listens(db, profile, last=1):
+            calibrating = listen.situation.system is System.CALIBRATION
+            if abs(at - listen.at) < _RESUME_WITHIN and listen.situation and not calibrating:
+                return listen.situation
+    return DEFAULT_SITUATION
+
+
+def check_number(name: str, number: float | None) -> None:
+    least, most = LIMITS[name]
+    if number is not None and not least <= number <= most:
+        raise UndersongError(f"{number} will not do for {name}; give {least} to {most:,}.")
+
+
+def _check(wanted: Situation) -> None:
+    for name in "cadence", "familiar", "minutes":
+        check_number(name, getattr(wanted, name))
+    if journey := wanted.mood:
+        check_number("tracks", journey.tracks)
+        for end in journey.start, journey.target:
+            if not (abs(end.valence) <= 1 and abs(end.arousal) <= 1):
+                raise UndersongError("A mood's valence and arousal lie between -1 and 1.")
