@@ -1,5 +1,6 @@
 """What a worker does with one file. The imports wait, so that only workers pay for them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -92,8 +93,19 @@ def transcode(path: Path, target: Path, span: Span) -> OSError | None:
     """Gives back the error in writing the target, if any, since that is not the file's fault."""
     from undersong.audio.transcode import transcode
 
+    return _fault_in_writing(target, lambda: transcode(path, target, span))
+
+
+def export(path: Path, target: Path, span: Span, tags: Tags) -> OSError | None:
+    """Like `transcode`, but for a device, in the format that the target's ending says."""
+    from undersong.audio.transcode import export
+
+    return _fault_in_writing(target, lambda: export(path, target, span, tags))
+
+
+def _fault_in_writing(target: Path, write: Callable[[], None]) -> OSError | None:
     try:
-        transcode(path, target, span)
+        write()
     except OSError as error:
         return OSError(error.errno, error.strerror, str(target))
     return None

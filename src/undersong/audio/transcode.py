@@ -1,26 +1,58 @@
-"""A copy of a track that any browser can play and seek in."""
+"""Copies of a track: one that any browser can play and seek in, or one for a device."""
 
+import shutil
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 from itertools import chain, islice
 from pathlib import Path
 from typing import cast
 
 import av
-from av.container import InputContainer
+from av.container import InputContainer, OutputContainer
 from av.filter import Graph
 
+from undersong.audio.probe import Cover, cover
 from undersong.audio.reading.container import audio_packets, open_container
 from undersong.audio.reading.decode import convert, decode, standard_rate
 from undersong.audio.reading.spans import split
 from undersong.domain.errors import BadAudioError
 from undersong.domain.sound import WHOLE_FILE, Span
+from undersong.domain.tags import Tags
+from undersong.names import one_line
 
 # A lossy decoder needs some packets before its output is right.
 _RUN_UP_S = 2.0
+# Watches and cars show no larger picture, and some refuse the file that holds one.
+_LARGEST_COVER_BYTES = 1_000_000
+_FFMPEG_TAG_NAMES = {"year": "date", "number": "track"}
+
+
+@dataclass(frozen=True, slots=True)
+class _Encoding:
+    muxer: str
+    encoder: str
+    sample_format: str
+    bits_per_channel: int | None = None
+    """The bit rate of a lossy codec: a usual one for music, at which few hear the loss."""
+    rate: int | None = None
+    holds_cover: bool = True
+    options: dict[str, str] = field(default_factory=dict)
+    muxer_options: dict[str, str] = field(default_factory=dict)
+
+
 # A listener is waiting, so take the fastest level. Its own frames would be a quarter this long.
-_FLAC_OPTIONS = {"compression_level": "0", "frame_size": "4608"}
+_FOR_BROWSERS = _Encoding(
+    "flac", "flac", "s16", options={"compression_level": "0", "frame_size": "4608"}
+)
+_FOR_DEVICES = {
+    ".flac": _Encoding("flac", "flac", "s16"),
+    # Many devices read no ID3 tag later than version 2.3.
+    ".mp3": _Encoding("mp3", "libmp3lame", "fltp", 96_000, muxer_options={"id3v2_version": "3"}),
+    ".m4a": _Encoding("mp4", "aac", "fltp", 96_000, muxer_options={"movflags": "+faststart"}),
+    ".opus": _Encoding("opus", "libopus", "flt", 64_000, rate=48_000, holds_cover=False),
+}
 
 
 def transcode(path: Path, target: Path, span: Span = WHOLE_FILE) -> None:
@@ -29,13 +61,44 @@ def transcode(path: Path, target: Path, span: Span = WHOLE_FILE) -> None:
     Raises BadAudioError or ReadError for `path`, and OSError for `target`. A failure leaves
     no partial copy.
     """
+    with _whole_or_not_at_all(target), open_container(path) as container:
+        _write(_frames_in(container, span), target, _FOR_BROWSERS, Tags(), None)
+
+
+def export(path: Path, target: Path, span: Span, tags: Tags) -> None:
+    """Like `transcode`, but as .mp3, .m4a, .opus or .flac, with these tags and the file's cover.
+
+    A lossy file that is in that format already is copied, since encoding again would lose more.
+    """
+    encoding = _FOR_DEVICES[target.suffix]
+    with _whole_or_not_at_all(target), open_container(path) as container:
+        if span == WHOLE_FILE and _is_in(container, encoding):
+            shutil.copyfile(path, target)
+            return
+        picture = cover(path) if encoding.holds_cover else None
+        fits = picture is not None and len(picture.data) <= _LARGEST_COVER_BYTES
+        _write(_frames_in(container, span), target, encoding, tags, picture if fits else None)
+
+
+@contextmanager
+def _whole_or_not_at_all(target: Path) -> Iterator[None]:
     try:
-        with open_container(path) as container:
-            _write_flac(_frames_in(container, span), target)
+        yield
     except BaseException:
         if target.is_file():
             target.unlink()
         raise
+
+
+def _is_in(container: InputContainer, encoding: _Encoding) -> bool:
+    codec = container.streams.audio[0].codec_context
+    return (
+        encoding.bits_per_channel is not None
+        and codec is not None
+        and codec.codec.id == av.Codec(encoding.encoder, "w").id
+        and codec.layout.nb_channels <= 2
+        and encoding.muxer.replace("opus", "ogg") in container.format.name.split(",")
+    )
 
 
 def _frames_in(container: InputContainer, span: Span) -> Iterator[av.AudioFrame]:
@@ -52,22 +115,67 @@ def _frames_in(container: InputContainer, span: Span) -> Iterator[av.AudioFrame]
     raise BadAudioError("the file ends before this track starts")
 
 
-def _write_flac(frames: Iterator[av.AudioFrame], target: Path) -> None:
+def _write(
+    frames: Iterator[av.AudioFrame],
+    target: Path,
+    encoding: _Encoding,
+    tags: Tags,
+    picture: Cover | None,
+) -> None:
     first = next(frames)
-    rate, frames = standard_rate(first.rate), chain([first], frames)
+    rate, frames = encoding.rate or standard_rate(first.rate), chain([first], frames)
     # Mono stays mono, so that it plays as loud as in a format that needs no copy.
     layout = "mono" if first.layout.nb_channels == 1 else "stereo"
     if first.layout.nb_channels > 2:
         # Mixing to integers would turn every channel down, by up to 10 dB, in case it clipped.
         frames = _limit(convert(frames, sample_format="dbl", layout="stereo", rate=rate), rate)
-    with av.open(f"file:{target}", "w", format="flac") as output:
-        stream = output.add_stream("flac", rate, _FLAC_OPTIONS, layout=layout, format="s16")
+    frames = convert(frames, sample_format=encoding.sample_format, layout=layout, rate=rate)
+    muxing = dict(encoding.muxer_options)
+    with av.open(f"file:{target}", "w", encoding.muxer, container_options=muxing) as output:
+        stream = output.add_stream(
+            encoding.encoder,
+            rate,
+            dict(encoding.options),
+            layout=layout,
+            format=encoding.sample_format,
+        )
+        assert isinstance(stream, av.AudioStream)
+        if encoding.bits_per_channel:
+            stream.bit_rate = stream.layout.nb_channels * encoding.bits_per_channel
+        _label(output, tags, picture.data if picture else None)
         written = 0
-        for frame in convert(frames, sample_format="s16", layout=layout, rate=rate):
+        for frame in frames:
             frame.pts, frame.time_base = written, Fraction(1, rate)
             written += frame.samples
             output.mux(stream.encode(frame))
         output.mux(stream.encode(None))
+
+
+def _label(container: OutputContainer, tags: Tags, cover: bytes | None) -> None:
+    """Call this once the audio stream is added. A cover that is no JPEG or PNG is left out."""
+    for name, value in asdict(tags).items():
+        if value is not None:
+            container.metadata[_FFMPEG_TAG_NAMES.get(name, name)] = one_line(str(value))
+    if cover:
+        _attach(container, cover)
+
+
+def _attach(container: OutputContainer, cover: bytes) -> None:
+    # The picture goes in as it is. The stream only has to state a form that its encoder has.
+    codec, pixels = ("png", "rgb24") if cover.startswith(b"\x89PNG") else ("mjpeg", "yuvj420p")
+    decoder = cast("av.VideoCodecContext", av.CodecContext.create(codec, "r"))
+    try:
+        (picture,) = decoder.decode(av.Packet(cover))
+    except (av.FFmpegError, ValueError):
+        return
+    stream = container.add_stream(codec, width=picture.width, height=picture.height)
+    assert isinstance(stream, av.VideoStream)
+    stream.pix_fmt = pixels
+    stream.disposition = av.stream.Disposition.attached_pic
+    stream.metadata["comment"] = "Cover (front)"
+    packet = av.Packet(cover)
+    packet.stream, packet.pts, packet.dts = stream, 0, 0
+    container.mux(packet)
 
 
 def _limit(frames: Iterator[av.AudioFrame], rate: int) -> Iterator[av.AudioFrame]:

@@ -10,7 +10,7 @@ import sys
 import typer
 
 from undersong.app.threads import keep_numpy_to_one_thread
-from undersong.cli import activity, analyze, focus, library, listen, mood, remote, weather
+from undersong.cli import activity, analyze, focus, library, listen, mood, playlist, remote, weather
 from undersong.cli.common import add_commands, add_shared_options, say
 from undersong.domain.errors import UndersongError, cause
 
@@ -27,6 +27,7 @@ add_shared_options(app)
 add_commands(
     app,
     listen.play,
+    playlist.playlist,
     library.scan,
     library.tracks,
     analyze.analyze,

@@ -1,4 +1,4 @@
-from undersong.connect.m3u import m3u8
+from undersong.connect.playlists import render
 from undersong.domain.track import Status, Track
 
 
@@ -13,7 +13,7 @@ def test_every_track_is_two_lines_whatever_its_names_hold():
         ),
         Track(path="/m/caf\udce9\n.mp3", status=Status.PENDING),
     ]
-    assert m3u8(tracks).splitlines() == [
+    assert render(tracks, "m3u8", title="").decode().splitlines() == [
         "#EXTM3U",
         "#EXTINF:62,A - x /etc/y",
         "/m/#1 é.mp3",

@@ -1,0 +1,152 @@
+"""The options that say where a playlist goes."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from undersong.app.home import absolute
+from undersong.cli.common import counted, say
+from undersong.domain.errors import UndersongError
+from undersong.names import clock
+
+if TYPE_CHECKING:
+    from undersong.app.library import Library
+    from undersong.connect.playlists import Prefix
+    from undersong.domain.track import Track
+
+
+@dataclass(frozen=True)
+class Destination:
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="FILE",
+            readable=False,
+            help="An .m3u8, .m3u, .pls, .xspf or .csv file to write.",
+        ),
+    ] = None
+    relative: Annotated[
+        bool, typer.Option("--relative", help="Give paths from that file's folder.")
+    ] = False
+    prefix: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OLD=NEW", help="Give a folder its name on another machine."),
+    ] = None
+    copy_to: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Put the numbered files and the list on a device."),
+    ] = None
+    transcode: Annotated[
+        str | None, typer.Option(metavar="FORMAT", help="Copy them as mp3, aac, opus or flac.")
+    ] = None
+
+    def __bool__(self) -> bool:
+        """Whether anything goes anywhere but to standard output."""
+        return bool(self.output or self.copy_to)
+
+    def check(self) -> None:
+        """Refuse what cannot work, before any time is spent on choosing."""
+        from undersong.app.exporting.lists import check_name, check_target
+
+        if self.transcode is not None and not self.copy_to:
+            raise UndersongError("Only copies are transcoded; give --copy-to with --transcode.")
+        if self.relative and not self:
+            raise UndersongError("Relative paths start from the list's folder; name it with -o.")
+        if self._prefixes() and self.copy_to and not self._file():
+            raise UndersongError("A device's list names the files beside it; leave out --prefix.")
+        if self.copy_to:
+            from undersong.app.exporting.device import check_folder
+            from undersong.app.exporting.sources import check_codec
+
+            check_codec(self._codec())
+            check_folder(self.copy_to)
+        if file := self._file():
+            check_target(file)
+        elif self.output:
+            check_name(self.output)
+
+    def printed(self, tracks: Sequence["Track"], title: str) -> bytes:
+        """The list for standard output."""
+        from undersong.connect.playlists import render
+
+        self._warn_of_uncovered(tracks)
+        return render(tracks, "m3u8", title=title, prefixes=self._prefixes())
+
+    def deliver(self, library: "Library", tracks: Sequence["Track"], title: str) -> None:
+        """Write and copy whatever was asked for, and say so."""
+        from undersong.app.exporting.lists import write_playlist
+
+        length = clock(sum(track.duration_s or 0 for track in tracks))
+        size = f"{counted(len(tracks), 'track')} ({length})"
+        if self.copy_to:
+            self._copy(library, self.copy_to, tracks, title, size)
+        if file := self._file():
+            prefixes = self._prefixes()
+            write_playlist(file, tracks, title=title, relative=self.relative, prefixes=prefixes)
+            say(f"Wrote {size} to {file}")
+            self._warn_of_uncovered(tracks)
+
+    def _copy(
+        self, library: "Library", folder: Path, tracks: Sequence["Track"], title: str, size: str
+    ) -> None:
+        from rich.console import Console
+        from rich.progress import Progress
+
+        from undersong.app.exporting.device import copy_to
+        from undersong.connect.playlists import form_of
+
+        name = None if self._file() else self.output
+        console = Console(stderr=True)
+        with Progress(console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
+            task = bar.add_task("Copying", total=None)
+            delivery = copy_to(
+                library,
+                folder,
+                tracks,
+                title=name.stem if name else title,
+                form=form_of(name) if name else "m3u8",
+                transcode=self._codec(),
+                on_progress=lambda done, total: bar.update(task, completed=done, total=total),
+            )
+        counts = {
+            "copied": delivery.copied,
+            "already there": delivery.kept,
+            "of the earlier list removed": delivery.removed,
+        }
+        done = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+        say(f"Put {size} in {delivery.playlist}: {done}.")
+
+    def _file(self) -> Path | None:
+        """`output`, unless it lies in the device's folder, where it names the device's own list."""
+        if self.output and self.copy_to:
+            places = absolute(self.output).parent, absolute(self.copy_to)
+            if len(set(map(os.path.realpath, places))) == 1:
+                return None
+        return self.output
+
+    def _codec(self) -> str | None:
+        return self.transcode and self.transcode.lower().removeprefix(".")
+
+    def _prefixes(self) -> list["Prefix"]:
+        from undersong.app.exporting.lists import prefix
+
+        pairs = [text.partition("=") for text in self.prefix or []]
+        for old, equals, new in pairs:
+            if not (old and equals):
+                raise UndersongError(
+                    f"“{old}{equals}{new}” is not OLD=NEW; write it as in ~/Music=/sdcard/Music."
+                )
+        return [prefix(old, new) for old, _, new in pairs]
+
+    def _warn_of_uncovered(self, tracks: Sequence["Track"]) -> None:
+        prefixes = self._prefixes()
+        outside = [t.path for t in tracks if not any(p.covers(t.path) for p in prefixes)]
+        if prefixes and outside:
+            say(f"No --prefix covers {counted(len(outside), 'track')}, such as {outside[0]}")

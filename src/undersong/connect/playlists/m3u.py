@@ -1,0 +1,55 @@
+"""M3U and M3U8: a location a line, each after the remarks that describe it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from undersong.connect.playlists import vlc
+from undersong.connect.playlists.entry import Entry, Listing, seconds
+from undersong.connect.playlists.locations import as_line
+from undersong.connect.text import BadTextError
+from undersong.names import one_line
+
+_DIRECTIVE = re.compile(r"#\s*(EXT[\w-]*|PLAYLIST)\s*:\s*(.*)", re.IGNORECASE)
+# Attributes may follow the duration, and their quoted values may hold commas.
+_INFO = re.compile(r'([^\s,]*)(?:"[^"]*"|[^,"])*+,?(.*)')
+
+
+def write(entries: Iterable[Entry], title: str) -> str:
+    """There is no title in it, since players go by the file's name."""
+    lines = ["#EXTM3U"]
+    for entry in entries:
+        lines.append(f"#EXTINF:{round(entry.duration_s or -1)},{one_line(entry.label)}")
+        lines += [f"#EXTVLCOPT:{option}" for option in vlc.options(entry)]
+        lines.append(as_line(entry.location))
+    return "\n".join(lines) + "\n"
+
+
+def parse(text: str) -> Listing:
+    entries, title, coming = [], "", Entry()
+    for line in filter(None, map(str.strip, re.split("[\r\n]", text.replace("\ufeff", "")))):
+        if directive := _DIRECTIVE.fullmatch(line):
+            name, value = directive[1].upper(), directive[2]
+            title = value if name == "PLAYLIST" else title
+            coming = _described(coming, name, value)
+        elif not line.startswith("#"):
+            entries.append(replace(coming, location=line))
+            coming = Entry()
+    return Listing(entries, title)
+
+
+def _described(entry: Entry, directive: str, value: str) -> Entry:
+    match directive:
+        case "EXTINF" if info := _INFO.fullmatch(value):
+            # A second one means that the location between them was taken out.
+            entry = Entry() if entry.title else entry
+            return replace(entry, duration_s=seconds(info[1]), title=info[2].strip())
+        case "EXTART":
+            return replace(entry, artist=value)
+        case "EXTALB":
+            return replace(entry, album=value)
+        case "EXTVLCOPT":
+            return vlc.with_option(entry, value)
+        case "EXT-X-TARGETDURATION" | "EXT-X-STREAM-INF":
+            raise BadTextError("it lists the pieces of a stream, not tracks")
+    return entry
