@@ -138,6 +138,7 @@ def _traits(blank: Traits, sound: np.ndarray, rng: np.random.Generator) -> Trait
     duration_s = round(90 + rng.gamma(4, 40), 1)
     valence, arousal, *shares = np.tanh(2 * sound[:6]).round(3).tolist()
     energy, danceability, acousticness, instrumentalness = ((x + 1) / 2 for x in shares)
+    kinds = np.exp(-4 * np.square(arousal - np.array([-0.6, 0.0, 0.6])))
     return replace(
         blank,
         duration_s=duration_s,
@@ -153,6 +154,7 @@ def _traits(blank: Traits, sound: np.ndarray, rng: np.random.Generator) -> Trait
         acousticness=acousticness,
         instrumentalness=instrumentalness,
         speechiness=round(rng.beta(0.5, 6), 3),
+        archetypes=tuple((kinds / kinds.sum()).round(4).tolist()),
         timbre=tuple(4 * sound[:3]),
         embedding=tuple(sound),
     )

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -16,6 +17,7 @@ from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen
 from undersong.domain.situation import Reference, Situation
 from undersong.domain.track import Track
+from undersong.guides.weather.kinds import NOW
 from undersong.store import journal, roots, tracks
 from undersong.store.database import Database
 
@@ -28,6 +30,12 @@ class Library:
         self.profile = profile
         self.home.create()
         self.database = Database(self.home.database)
+
+    def as_heard_by(self, profile: str) -> Self:
+        """The same library, open for another listener. Closing either closes both."""
+        other = copy(self)
+        other.profile = profile
+        return other
 
     def folders(self) -> list[Path]:
         with self.database.read() as db:
@@ -87,7 +95,7 @@ class Library:
         situation = settle(self.database, self.profile, situation, at)
         paths, offline = folders.remember(self.database, _several(within)), self._look_around()
         fallen_back = None
-        if situation.weather == "now":
+        if situation.weather == NOW:
             from undersong.app.weather import supply
 
             fallen_back = supply.refresh(self.database, self.profile, at, past=False)

@@ -2,6 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from undersong.app.library import Library
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,3 +26,20 @@ class Part:
     text: str
     """What was found, or with no tables, what is needed."""
     tables: Sequence[Table] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    guide: str
+    found: Any
+    """The guide's own findings, as a dataclass."""
+    parts: list[Part]
+    window: str
+    """What it rests on."""
+
+
+def report(library: "Library", guide: str, now: datetime) -> Report:
+    """Each guide's report is a module that is imported only when it is asked for."""
+    teller = import_module(f"undersong.app.{guide}.report")
+    found = teller.find(library, library.profile, now)
+    return Report(guide, found, teller.parts(found), teller.WINDOW)

@@ -24,7 +24,7 @@ from undersong.mix.entry import Entry
 from undersong.mix.session import advance
 from undersong.mix.state import State
 from undersong.store import history as histories
-from undersong.store import journal
+from undersong.store import journal, stamps
 from undersong.store.database import Database
 
 Clock = Callable[[], datetime]
@@ -57,7 +57,7 @@ class Session:
         """Of the store, as the session last saw it."""
         self.trouble: str | None = None
         """Why the journal is behind, while it is."""
-        self._database, self._profile, self._clock = database, profile, clock
+        self._database, self.profile, self._clock = database, profile, clock
         self._attention = sensing and Attention(sensing, profile)
         self._rng = np.random.default_rng(seed)
         self._lock, self._refitting = threading.RLock(), threading.Lock()
@@ -122,7 +122,7 @@ class Session:
 
     def _begin(self, wanted: Situation | None) -> Situation:
         at = self._clock()
-        return begin(settle(self._database, self._profile, wanted, at), at)
+        return begin(settle(self._database, self.profile, wanted, at), at)
 
     def _refit(self, situation: Situation | None, within: tuple[Path, ...] | None) -> None:
         with self._refitting:
@@ -133,11 +133,11 @@ class Session:
             with self._database.read() as db:
                 with self._lock:
                     # The first read fixes the view, so each listen is in exactly one of the two.
-                    journal.listens(db, self._profile, last=1)
+                    stamps.read(db)
                     self._missed = [x.listen for _, x in self._unsaved if isinstance(x, e.Record)]
-                history = histories.load(db, self._profile, shelf.snapshots(self._database))
+                history = histories.load(db, self.profile, shelf.snapshots(self._database))
             sampling = wanted.system is System.CALIBRATION
-            guides = guides_for(wanted, brief(self._database, self._profile, wanted))
+            guides = guides_for(wanted, brief(self._database, self.profile, wanted))
             mix = Mix(guides, catalog, history, self._clock(), impartial=sampling)
             with self._lock:
                 for listen in self._missed:
@@ -202,7 +202,7 @@ class Session:
         with self._database.write() as db:
             for at, effect in self._unsaved:
                 if isinstance(effect, e.Record):
-                    journal.add_listen(db, self._profile, effect.listen)
+                    journal.add_listen(db, self.profile, effect.listen)
                 else:
-                    journal.add_setting(db, self._profile, at, effect.name, effect.value)
+                    journal.add_setting(db, self.profile, at, effect.name, effect.value)
         self._unsaved, self.trouble = [], None

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -11,11 +12,14 @@ from undersong.app import folders, shelf
 from undersong.app.home import Folder
 from undersong.app.library import Library
 from undersong.app.media import Media
+from undersong.app.mood.erasing import erase
 from undersong.app.sensing import Sensing
 from undersong.app.session import Session
 from undersong.app.upkeep import Upkeep
+from undersong.app.weather.watch import Watch
 from undersong.domain.errors import UndersongError
-from undersong.domain.situation import Situation
+from undersong.domain.situation import DEFAULT_SITUATION, Situation
+from undersong.guides.weather.kinds import NOW
 from undersong.mix.events import Event, Failed
 
 _TICK_S = 0.1
@@ -34,6 +38,7 @@ class Station:
         self.listeners: set[Callable[[], object]] = set()
         """Each is called, from any thread, when there may be something new to show."""
         self._sessions: dict[str, Session] = {}
+        self._weather = Watch(library.database, lambda: list(self._sessions))
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._follower = threading.Thread(target=self._follow, name="catalog", daemon=True)
@@ -41,6 +46,7 @@ class Station:
     def __enter__(self) -> Self:
         self.upkeep.start()
         self.sensing.resume()
+        self._weather.start()
         self._follower.start()
         return self
 
@@ -58,6 +64,8 @@ class Station:
                 self._sessions[profile] = self._open(profile, situation, within or ())
         if session:
             session.redirect(situation, session.within if within is None else within)
+        if self._sessions[profile].state.situation.weather:
+            self.refresh_weather()
         self.announce()
 
     def session(self, profile: str) -> Session:
@@ -75,10 +83,26 @@ class Station:
         finally:
             self.announce()
 
+    def refresh_weather(self) -> None:
+        self._weather.look_now()
+
+    def erase_mood(self, profile: str) -> int:
+        """End any journey, and then erase all mood history. Gives the number of events."""
+        session = self.session(profile)
+        if (situation := session.state.situation).mood:
+            session.redirect(replace(situation, mood=None) or DEFAULT_SITUATION, session.within)
+        erased = erase(self.library, profile)
+        session.refit()
+        self.announce()
+        return erased
+
     def notices(self, session: Session) -> list[str]:
         """What the listener should know, above all why it is silent."""
-        notices = list(dict.fromkeys(filter(None, [session.trouble, *self.upkeep.notices])))
-        if notices or session.state.now or not self.upkeep.idle:
+        state, outside = session.state, session.state.situation.weather == NOW
+        weather = self._weather.notices.get(session.profile) if outside else None
+        told = session.trouble, *self.upkeep.notices, weather, *state.notices
+        notices = list(dict.fromkeys(filter(None, told)))
+        if notices or state.now or not state.wants_more or not self.upkeep.idle:
             return notices
         if session.playable:
             return ["None of the tracks would play just now; Undersong will try them again."]
@@ -94,6 +118,7 @@ class Station:
 
     def __exit__(self, *_: object) -> None:
         self._closed.set()
+        self._weather.close()
         with ExitStack() as closing:
             closing.callback(self.sensing.close)
             closing.callback(self.media.close)
@@ -112,7 +137,9 @@ class Station:
         refitted_at, refit_s, news_at, told = 0.0, 0.0, 0.0, None
         while not self._closed.wait(_IDLE_TICK_S if self.upkeep.idle else _TICK_S):
             sessions, now = list(self._sessions.values()), time.monotonic()
-            silent = any(session.state.now is None for session in sessions)
+            silent = any(
+                session.state.now is None and session.state.wants_more for session in sessions
+            )
             # If the store cannot be used, each session plays on from what it has.
             with suppress(UndersongError):
                 due = now >= refitted_at + refit_s * (_SILENT_DUTY if silent else _REFIT_DUTY)

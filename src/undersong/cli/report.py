@@ -3,13 +3,12 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from undersong.app.report import Part
+from undersong.app.report import Part, report
 from undersong.cli.common import Context, say
 
 _WIDTH = 80
@@ -29,22 +28,19 @@ def tell(context: Context, guide: str, output: Path | None) -> None:
         from undersong.plots.canvas import format_of
 
         format_of(output)
-    teller = import_module(f"undersong.app.{guide}.report")
     with context.library() as library:
-        found = teller.find(library, context.profile, local_time())
-    parts = teller.parts(found)
+        told = report(library, guide, local_time())
     if context.json:
-        needs = {part.name: part.text for part in parts if not part.tables}
-        context.show(asdict(found) | {"needs": needs})
+        needs = {part.name: part.text for part in told.parts if not part.tables}
+        context.show(asdict(told.found) | {"needs": needs})
     else:
-        print_parts(context, parts)
-        for line in textwrap.wrap(teller.WINDOW, _WIDTH):
+        print_parts(context, told.parts)
+        for line in textwrap.wrap(told.window, _WIDTH):
             context.show(line=line)
     if output:
         from undersong.plots.report import sheet
 
-        charts = import_module(f"undersong.plots.{guide}").CHARTS
-        output.write_bytes(sheet(charts, found, parts, format_of(output)))
+        output.write_bytes(sheet(told, format_of(output)))
         say(f"Drew {output}")
 
 

@@ -1,47 +1,54 @@
 """A report's charts: each by itself for the player, or all on one sheet."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
+from importlib import import_module
 from math import ceil
 from typing import TypeVar
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from undersong.app.report import Part
+from undersong.app.report import Part, Report
 from undersong.domain.errors import UndersongError
 from undersong.plots.canvas import render
 
 Found = TypeVar("Found")
 Charts = Mapping[str, Callable[[Axes, Found], None]]
 """What draws each part of a report, by the part's name."""
+_Chart = Callable[[Axes], None]
 
 # Small enough that its words can still be read at the width of a phone.
 _WIDE, _HIGH = 4.0, 2.4
 
 
-def singly(charts: Charts[Found], found: Found, parts: Iterable[Part]) -> dict[str, bytes]:
+def singly(report: Report) -> dict[str, bytes]:
     """An SVG with a clear background for each part that has something to draw, by its name."""
 
-    def draw(name: str, figure: Figure) -> None:
+    def draw(chart: _Chart, figure: Figure) -> None:
         figure.set_facecolor("none")
-        charts[name](figure.add_subplot(facecolor="none"), found)
+        chart(figure.add_subplot(facecolor="none"))
 
-    names = _titles(charts, parts)
-    return {name: render(partial(draw, name), (_WIDE, _HIGH), "svg") for name in names}
+    size = _WIDE, _HIGH
+    return {part.name: render(partial(draw, chart), size, "svg") for part, chart in _drawn(report)}
 
 
-def sheet(charts: Charts[Found], found: Found, parts: Iterable[Part], form: str) -> bytes:
-    if not (titles := _titles(charts, parts)):
+def sheet(report: Report, form: str) -> bytes:
+    if not (drawn := _drawn(report)):
         raise UndersongError("There is nothing to draw yet; the report says what each part needs.")
-    columns, rows = min(len(titles), 2), ceil(len(titles) / 2)
+    columns, rows = min(len(drawn), 2), ceil(len(drawn) / 2)
 
     def draw(figure: Figure) -> None:
-        for place, (name, title) in enumerate(titles.items(), 1):
-            charts[name](figure.add_subplot(rows, columns, place, title=title), found)
+        for place, (part, chart) in enumerate(drawn, 1):
+            chart(figure.add_subplot(rows, columns, place, title=part.title))
 
     return render(draw, (1.3 * _WIDE * columns, 1.3 * _HIGH * rows), form)
 
 
-def _titles(charts: Charts[Found], parts: Iterable[Part]) -> dict[str, str]:
-    return {part.name: part.title for part in parts if part.tables and part.name in charts}
+def _drawn(report: Report) -> list[tuple[Part, _Chart]]:
+    charts = import_module(f"undersong.plots.{report.guide}").CHARTS
+
+    def chart(name: str, axes: Axes) -> None:
+        charts[name](axes, report.found)
+
+    return [(x, partial(chart, x.name)) for x in report.parts if x.tables and x.name in charts]

@@ -2,9 +2,11 @@
 
 import json
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta, timezone
+from itertools import islice, starmap
 from sqlite3 import Connection
 from typing import Any
 
@@ -56,16 +58,19 @@ def settings(db: Connection, profile: str) -> dict[str, Any]:
     return {change["name"]: change["value"] for change in changes}
 
 
-def listens(
-    db: Connection, profile: str, *, last: int | None = None, source: str = SESSION
-) -> list[Listen]:
-    """All of the profile's listens from this source, or the last few, oldest first."""
-    rows = db.execute(
-        """SELECT at, offset_s, track, artist, title, payload FROM events
-        WHERE profile = ? AND kind = 'listen' AND source = ? ORDER BY seq DESC LIMIT ?""",
-        [profile, source, -1 if last is None else last],
-    )
-    return [_listen(*row) for row in rows][::-1]
+def listens(db: Connection, profile: str, *, last: int | None = None) -> list[Listen]:
+    """All of the listens of the profile's sessions, or the last few, oldest first."""
+    return list(islice(_newest_first(db, profile, SESSION), last))[::-1]
+
+
+def last_list(db: Connection, profile: str) -> list[Listen]:
+    """The tracks of the list that was written last, and then their ratings."""
+    found: list[Listen] = []
+    for listen in _newest_first(db, profile, PLAYLIST):
+        if found and _list_of(listen) != _list_of(found[0]):
+            break
+        found.append(listen)
+    return found[::-1]
 
 
 def filed(db: Connection, profile: str) -> dict[str, list[str]]:
@@ -80,6 +85,20 @@ def filed(db: Connection, profile: str) -> dict[str, list[str]]:
     for activity, track in rows:
         examples.setdefault(activity, []).append(track)
     return examples
+
+
+def _newest_first(db: Connection, profile: str, source: str) -> Iterator[Listen]:
+    rows = db.execute(
+        """SELECT at, offset_s, track, artist, title, payload FROM events
+        WHERE profile = ? AND kind = 'listen' AND source = ? ORDER BY seq DESC""",
+        [profile, source],
+    )
+    with closing(rows):
+        yield from starmap(_listen, rows)
+
+
+def _list_of(listen: Listen) -> str:
+    return (listen.entry or "").partition("-")[0]
 
 
 def _append(
