@@ -1,0 +1,64 @@
+"""From the columns of any layout to one row a play."""
+
+import polars as pl
+
+from undersong.connect.histories.layouts import Layout
+from undersong.connect.histories.sources import Source
+from undersong.connect.tables import BadTableError, Columns
+from undersong.domain.listen import Outcome
+
+MOST_PLAYS = 3_000_000
+"""In one import: music day and night for twenty years."""
+_LONGEST_NAME = 1_000
+_DAY_S = 86_400
+
+
+def plays(layout: Layout, columns: Columns, date_order: str | None) -> pl.DataFrame:
+    """As `Log.plays` has them, without the rows that are noted in the columns' faults."""
+    for name in "artist", "title":
+        columns.refuse(columns[name].is_null(), name, "names nothing, so fill it in")
+        columns.refuse(
+            columns[name].str.len_chars() > _LONGEST_NAME, name, "is too long for a name"
+        )
+    times = _times(layout, columns, date_order)
+    rank = columns["rank"].cast(pl.Float64, strict=False).cast(pl.Int32, strict=False)
+    rows = pl.concat([times, layout.endings(columns)], how="horizontal")
+    rows = rows.with_columns(columns["artist"], columns["title"], rank=rank)
+    rows = rows.filter(~columns["line"].is_in(list(columns.faults or ())))
+    if (rows["at"] % 60 != 0).any():
+        # To the second, the same row twice is the same play.
+        rows = rows.unique(maintain_order=True)
+    if rows["times"].cast(pl.Int64).sum() + rows["skips"].cast(pl.Int64).sum() > MOST_PLAYS:
+        raise BadTableError(columns.name, f"it has more than {MOST_PLAYS:,} plays, so split it")
+    skips = rows.with_columns(outcome=pl.lit(Outcome.SKIPPED.value), times="skips")
+    rows = pl.concat([_repeated(rows), _repeated(skips)])
+    return rows.with_columns(nth=pl.int_range(pl.len(), dtype=pl.Int32).over(rows.columns))
+
+
+def _times(layout: Layout, columns: Columns, date_order: str | None) -> pl.DataFrame:
+    """Each row's `source`, `at` and `offset_s`.
+
+    A service's clock is UTC. A table's, with no zone, is the listener's, and is kept as written.
+    """
+    read = columns.times("date", clock="clock", date_order=date_order)
+    written_s, offset_s = read["local"].dt.epoch("s"), read["offset_s"]
+    source = layout.source
+    if source is Source.TABLE and not (written_s % _DAY_S != 0).any():
+        source = Source.CHART if "rank" in columns else Source.TABLE_DAYS
+    if source.has_only_days:
+        at, offset = written_s // _DAY_S * _DAY_S + _DAY_S // 2, pl.lit(0)
+    else:
+        at, offset = written_s - offset_s.fill_null(0), pl.when(offset_s != 0).then(offset_s)
+        if source is Source.TABLE:
+            offset = pl.when(offset_s.is_null()).then(0).otherwise(offset)
+    return (
+        at.cast(pl.Float64)
+        .to_frame("at")
+        .with_columns(source=pl.lit(source.value), offset_s=offset.cast(pl.Int32))
+    )
+
+
+def _repeated(rows: pl.DataFrame) -> pl.DataFrame:
+    rows = rows.filter(pl.col("times") > 0)
+    each = pl.int_range(pl.len()).repeat_by("times").explode().drop_nulls()
+    return rows.select(pl.exclude("times", "skips").gather(each))

@@ -1,0 +1,191 @@
+"""Recognising a history by its content, and reading it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import polars as pl
+
+from undersong.connect.histories import flattening, unpacking
+from undersong.connect.histories.layouts import LASTFM_WITHOUT_HEADER, LAYOUTS, Layout
+from undersong.connect.histories.plays import plays
+from undersong.connect.histories.records import is_json, records
+from undersong.connect.tables import (
+    LARGEST_BYTES,
+    BadTableError,
+    Columns,
+    Table,
+    fold_header,
+    parse_table,
+)
+from undersong.domain.listen import Outcome
+
+_START_BYTES, _SAMPLE = 1 << 16, 100
+_NO_HISTORY = (
+    "it holds no plays that are known here, so give an export of Spotify, Last.fm or ListenBrainz, "
+    "Apple Music's Play History Daily Tracks, or a table with the columns date, artist and title"
+)
+
+
+class Fault(NamedTuple):
+    file: str
+    line: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Log:
+    plays: pl.DataFrame
+    """`source`, `at` in seconds since the epoch, `offset_s`, `artist`, `title`, `outcome`,
+    `heard_s`, `left_s`, `rank` in a chart, and `nth` among equal plays. Null is not known."""
+    faults: tuple[Fault, ...] = ()
+    """Rows that were left out."""
+    not_music: int = 0
+    """Rows that are no play of music, such as podcasts."""
+    passed_over: tuple[str, ...] = ()
+    """Files of a folder or a ZIP that hold no plays."""
+
+
+def is_history(path: Path) -> bool:
+    """For a single file. Any JSON is taken for one, and reading it tells whether that is so."""
+    for name, file in unpacking.files(path):
+        with unpacking.reading(name):
+            return is_json(start := _start(file)) or _starts_a_history(start, name)
+    return False
+
+
+def read_history(path: Path, *, date_order: str | None = None) -> Log:
+    """Every play in a file, a folder or a ZIP. One that several files hold comes once."""
+    logs, others, bundle = [], [], unpacking.is_bundle(path)
+    for name, file in unpacking.files(path):
+        with unpacking.reading(name):
+            if is_json(start := _start(file)):
+                log = _read_json(file, name, date_order, among_others=bundle)
+            elif not bundle or _starts_a_history(start, name):
+                log = _read_table(file, name, date_order)
+            else:
+                log = None
+        if log is None:
+            others.append(name)
+        else:
+            logs.append(log)
+    if not logs:
+        raise BadTableError(str(path), _NO_HISTORY)
+    found = pl.concat(log.plays for log in logs).unique(maintain_order=True)
+    faults = tuple(fault for log in logs for fault in log.faults)
+    if len(faults) > len(found):
+        file_name, line, reason = faults[0]
+        raise BadTableError(file_name, f"{reason} (most rows are bad, so none was taken)", line)
+    return Log(found, faults, sum(log.not_music for log in logs), tuple(others))
+
+
+def read_plays(
+    path: Path, *, date_order: str | None = None, on_fault: Callable[[Fault], object] | None = None
+) -> pl.DataFrame:
+    """`Log.plays` in time order with each one's local `date`, without skips and false starts.
+
+    Where a source gives only UTC, the date is by this computer's present offset.
+    """
+    log = read_history(path, date_order=date_order)
+    if on_fault:
+        for fault in log.faults:
+            on_fault(fault)
+    usual = datetime.now().astimezone().utcoffset()
+    local_s = pl.col("at") + pl.col("offset_s").fill_null(usual.total_seconds() if usual else 0)
+    heard = log.plays.filter(
+        pl.col("outcome").is_in([Outcome.FINISHED.value, Outcome.PLAYED.value])
+    )
+    dated = heard.with_columns(date=pl.from_epoch(local_s.cast(pl.Int64)).dt.date())
+    return dated.sort("at", maintain_order=True)
+
+
+def _start(file: IO[bytes]) -> bytes:
+    start = file.read(_START_BYTES)
+    file.seek(0)
+    return start
+
+
+def _starts_a_history(start: bytes, name: str) -> bool:
+    """Whole lines are tried, and fewer if a quotation runs past the last of them."""
+    lines = start.splitlines(keepends=True)
+    for count in len(lines) - (len(start) == _START_BYTES), 1:
+        try:
+            return _recognised(parse_table(b"".join(lines[:count]), name)) is not None
+        except BadTableError:
+            continue
+    return False
+
+
+def _recognised(table: Table) -> tuple[Layout, Columns] | None:
+    for layout in LAYOUTS:
+        columns = table.find(layout.spellings, needs=layout.needs, fold=_fold, faults={})
+        if columns is not None:
+            return layout, columns
+    head = table.head()
+    dated = [row for row in head if len(row) > 3 and re.search(r"\d.+\d:\d\d", row[3])]
+    if 2 * len(dated) >= len(head) > 0:
+        columns = table.by_position({"artist": 0, "title": 2, "date": 3}, faults={})
+        if columns is not None:
+            return LASTFM_WITHOUT_HEADER, columns
+    return None
+
+
+def _fold(header: str) -> str:
+    """lastfmstats.com writes the listener's name into a header, as in "Date#ada"."""
+    return fold_header(re.sub(r"^Date#.*", "Date", header))
+
+
+def _read_table(file: IO[bytes], name: str, date_order: str | None) -> Log | None:
+    found = _recognised(parse_table(file.read(LARGEST_BYTES + 1), name))
+    return None if found is None else _log(*found, date_order, lambda line, why: (line, why))
+
+
+def _read_json(
+    file: IO[bytes], name: str, date_order: str | None, *, among_others: bool
+) -> Log | None:
+    stream, sample, broken = records(file, name), [], None
+    try:
+        sample.extend(islice(stream, _SAMPLE))
+    except BadTableError as error:
+        broken = error
+    for layout in LAYOUTS:
+        wanted = flattening.paths([record for _, record in sample], layout.spellings)
+        if wanted.keys() >= set(layout.needs):
+            break
+    else:
+        # Whatever else an export holds need not be sound.
+        if broken and (not among_others or re.search(r"(?i)(history|endsong)[^/]*$", name)):
+            raise broken
+        return None
+    if broken:
+        raise broken
+    columns, lines = flattening.flatten(chain(sample, stream), wanted, name)
+    shared = len(set(lines)) < len(lines)
+
+    def locate(place: int, why: str) -> tuple[int, str]:
+        return lines[place], f"in record {place + 1:,}, {why}" if shared else why
+
+    try:
+        return _log(layout, columns, date_order, locate)
+    except BadTableError as error:
+        if error.line is None:
+            raise
+        line, why = locate(error.line, error.clause)
+        raise BadTableError(name, why, line) from error
+
+
+def _log(
+    layout: Layout,
+    columns: Columns,
+    date_order: str | None,
+    locate: Callable[[int, str], tuple[int, str]],
+) -> Log:
+    music = layout.music(columns)
+    found, noted = plays(layout, music, date_order), columns.faults or {}
+    faults = [Fault(columns.name, *locate(line, why)) for line, why in sorted(noted.items())]
+    sound = [(~rows["line"].is_in(list(noted))).sum() for rows in (columns, music)]
+    return Log(found, tuple(faults), int(sound[0] - sound[1]))

@@ -1,0 +1,112 @@
+"""The objects of a JSON array or of JSON lines, one at a time, however large the file."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from typing import IO, Any
+
+from undersong.connect.histories.unpacking import LARGEST_UNPACKED
+from undersong.connect.tables import BadTableError
+
+_CHUNK = 1 << 20
+_LARGEST_VALUE = 1 << 26
+"""Characters. Only an object that wraps a whole history comes near it."""
+_BETWEEN = re.compile(r"[\s,\x1a\ufeff]*")
+_WRAPPERS = "recenttracks", "track", "scrobbles", "payload", "listens", "plays", "items", "data"
+"""Where the pages of Last.fm's and ListenBrainz's APIs, and tools that save them, keep plays."""
+_decode = json.JSONDecoder().raw_decode
+
+
+def is_json(start: bytes) -> bool:
+    text = start.decode(json.detect_encoding(start), "replace")
+    return bool(re.match(r"""\s*(?:\[\s*)*(?:\{\s*["'}]|\]\s*$|\{?\s*$)""", text) and text.strip())
+
+
+def records(file: IO[bytes], name: str) -> Iterator[tuple[int, Any]]:
+    """Each value with its first line. A broken line of JSON lines gives None."""
+    text, depth = _Text(file, name), 0
+    while sign := text.next_sign():
+        if sign in "[]":
+            depth += 1 if sign == "[" else -1
+            text.place += 1
+            continue
+        line, value = text.line(), text.value(may_skip_line=not depth)
+        if isinstance(value, dict) and value.keys().isdisjoint(_WRAPPERS):
+            yield line, value
+        else:
+            yield from ((line, record) for record in _unwrapped(value))
+    if depth:
+        raise BadTableError(name, "it is cut short, so download it again", text.line())
+
+
+def _unwrapped(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        for wrapper in _WRAPPERS:
+            inner = value.get(wrapper)
+            if isinstance(inner, list):
+                return inner
+            if isinstance(inner, dict) and any(isinstance(inner.get(w), list) for w in _WRAPPERS):
+                return _unwrapped(inner)
+    return [value]
+
+
+class _Text:
+    """A window that moves over the file."""
+
+    def __init__(self, file: IO[bytes], name: str) -> None:
+        self._file, self._name = file, name
+        self._decoder = codecs.getincrementaldecoder(json.detect_encoding(file.read(4)))()
+        file.seek(0)
+        self._text, self._line, self._counted, self._bytes = "", 1, 0, 0
+        self.place = 0
+
+    def line(self) -> int:
+        self._line += self._text.count("\n", self._counted, self.place)
+        self._counted = self.place
+        return self._line
+
+    def next_sign(self) -> str:
+        """Move past spaces and commas. Empty at the end of the file."""
+        while True:
+            if between := _BETWEEN.match(self._text, self.place):
+                self.place = between.end()
+            if self.place < len(self._text) or not self._extend():
+                return self._text[self.place : self.place + 1]
+
+    def value(self, *, may_skip_line: bool) -> Any:
+        while True:
+            try:
+                value, self.place = _decode(self._text, self.place)
+            except json.JSONDecodeError as error:
+                # No token spans lines, so only an error on the window's last line may be its edge.
+                into = error.pos - self.place
+                if self._text.find("\n", error.pos) < 0 and self._extend():
+                    continue
+                rest = self._text[self.place : self.place + _CHUNK].partition("\n")[0]
+                if may_skip_line and rest.strip() != "{":
+                    self.place += len(rest)
+                    return None
+                self.place += into
+                clause = "its JSON is broken or cut short, so correct it or download it again"
+                raise BadTableError(self._name, clause, self.line()) from error
+            except (RecursionError, ValueError) as error:
+                clause = "its JSON is too deep or has too long a number to be a history"
+                raise BadTableError(self._name, clause, self.line()) from error
+            return value
+
+    def _extend(self) -> bool:
+        """Drop what is behind, and read at least as much again as is left."""
+        line, left = self.line(), self._text[self.place :]
+        content = self._file.read(max(_CHUNK, len(left)))
+        self._bytes += len(content)
+        if len(left) > _LARGEST_VALUE or self._bytes > LARGEST_UNPACKED:
+            raise BadTableError(self._name, "it is too large to read at once, so split it", line)
+        try:
+            self._text = left + self._decoder.decode(content, final=not content)
+        except UnicodeDecodeError as error:
+            line += left.count("\n") + content.count(b"\n", 0, error.start)
+            clause = "it is not in UTF-8, as JSON must be, so save it in that encoding"
+            raise BadTableError(self._name, clause, line) from error
+        self.place = self._counted = 0
+        return bool(content)
