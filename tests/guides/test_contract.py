@@ -1,20 +1,28 @@
 """What every guide promises the mix."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.build import NOON, catalog, cloud, listen
-from undersong.domain.guide import SCORE_LIMIT, Moment, Work
+from undersong.domain.guide import SCORE_LIMIT, Course, Moment, Work
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Outcome
+from undersong.domain.mood import EMOTIONS, Method, journey
 from undersong.domain.situation import Reference, Situation, System
 from undersong.guides import guides_for
 
 SITUATIONS = [
     *(Situation(focus=True, system=system) for system in System),
     Situation(like=Reference("1", "One")),
+    *(Situation(activity=name) for name in ("running", "sleeping", "cooking")),
+    Situation(cadence=160),
+    Situation(familiar=0.5),
+    *(Situation(weather=kind) for kind in ("now", "rain")),
+    *(Situation(mood=replace(journey("sad:calm"), method=x, began=1.0)) for x in Method),
 ]
 tracks = st.integers(0, 40).map(str)
 levels = st.none() | st.sampled_from(Concentration)
@@ -25,6 +33,8 @@ histories = st.lists(
         st.sampled_from(Outcome),
         concentration=levels,
         rating=st.integers(1, 5),
+        suits=st.booleans(),
+        felt=st.sampled_from(list(EMOTIONS.values())),
         abridged=st.booleans(),
         situation=st.sampled_from(SITUATIONS),
     )
@@ -33,13 +43,14 @@ moments = st.builds(
     Moment,
     at=st.just(NOON),
     recent=st.lists(tracks).map(tuple),
+    course=st.sampled_from([Course(), Course(done=2, done_s=400, left=3, left_s=600)]),
     concentration=levels,
     work=st.builds(Work, break_s=st.none() | st.floats(0, 900)),
 )
 
 
 @pytest.mark.parametrize("situation", SITUATIONS)
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(size=st.integers(0, 30), listens=histories, moment=moments)
 def test_scores_are_bounded_explained_and_the_same_however_learnt(situation, size, listens, moment):
     library = catalog(cloud(size))

@@ -1,5 +1,5 @@
 from tests.build import NOON
-from undersong.domain.situation import Situation
+from undersong.domain.situation import DEFAULT_SITUATION
 from undersong.domain.track import Status, Track
 from undersong.mix import events as e
 from undersong.mix.entry import Entry
@@ -12,9 +12,9 @@ TRACK = Track(path="/a.flac", status=Status.PLAYABLE, title="A", artist="B", aud
 class Player:
     """Drives the machine as the app does, with tracks "1", "2", ... that are cut at 50 s."""
 
-    def __init__(self, *requests):
+    def __init__(self, *requests, situation=DEFAULT_SITUATION):
         self.requests, self.at = requests, NOON
-        self.state = State(name="s", situation=Situation(focus=True))
+        self.state = State(name="s", situation=situation)
         self.listens, self.effects, self.chosen = [], [], 0
         self.send(e.OutputClaimed("tab"))
 

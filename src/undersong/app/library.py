@@ -12,10 +12,10 @@ from undersong.app.analyses import refresh_traits
 from undersong.app.home import DEFAULT_PROFILE, Folder, Home
 from undersong.app.scan import Progress, Report, Scan
 from undersong.app.session import Clock, Session, local_time
-from undersong.app.situation import check_number, settle
+from undersong.app.situation import settle
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen
-from undersong.domain.situation import Reference, Situation
+from undersong.domain.situation import Reference, Situation, check_number
 from undersong.domain.track import Track
 from undersong.guides.weather.kinds import NOW
 from undersong.store import journal, roots, tracks

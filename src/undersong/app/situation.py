@@ -3,9 +3,8 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from undersong.domain.errors import UndersongError
 from undersong.domain.guide import Briefing
-from undersong.domain.situation import DEFAULT_SITUATION, LIMITS, Situation, System
+from undersong.domain.situation import DEFAULT_SITUATION, Situation, System
 from undersong.guides.activity import names
 from undersong.guides.weather import kinds
 from undersong.store import journal, training
@@ -17,7 +16,7 @@ _RESUME_WITHIN = timedelta(hours=4)
 def settle(database: Database, profile: str, wanted: Situation | None, at: datetime) -> Situation:
     """With everyday words turned into names. With no wish but a length, it is the usual one."""
     wanted = Situation() if wanted is None else wanted
-    _check(wanted)
+    wanted.check()
     if not wanted:
         usual = _usual(database, profile, at)
         return replace(usual, minutes=wanted.minutes)
@@ -59,19 +58,3 @@ def _usual(database: Database, profile: str, at: datetime) -> Situation:
             if abs(at - listen.at) < _RESUME_WITHIN and listen.situation and not calibrating:
                 return listen.situation
     return DEFAULT_SITUATION
-
-
-def check_number(name: str, number: float | None) -> None:
-    least, most = LIMITS[name]
-    if number is not None and not least <= number <= most:
-        raise UndersongError(f"{number} will not do for {name}; give {least} to {most:,}.")
-
-
-def _check(wanted: Situation) -> None:
-    for name in "cadence", "familiar", "minutes":
-        check_number(name, getattr(wanted, name))
-    if journey := wanted.mood:
-        check_number("tracks", journey.tracks)
-        for end in journey.start, journey.target:
-            if not (abs(end.valence) <= 1 and abs(end.arousal) <= 1):
-                raise UndersongError("A mood's valence and arousal lie between -1 and 1.")

@@ -20,7 +20,7 @@ from undersong.app.weather.watch import Watch
 from undersong.domain.errors import UndersongError
 from undersong.domain.situation import DEFAULT_SITUATION, Situation
 from undersong.guides.weather.kinds import NOW
-from undersong.mix.events import Event, Failed
+from undersong.mix.events import Answered, Event, Failed
 
 _TICK_S = 0.1
 _IDLE_TICK_S = 0.5
@@ -91,6 +91,8 @@ class Station:
         session = self.session(profile)
         if (situation := session.state.situation).mood:
             session.redirect(replace(situation, mood=None) or DEFAULT_SITUATION, session.within)
+        if question := session.state.question:  # Its answer would name the journey.
+            session.send(Answered(question.about.entry or ""))
         erased = erase(self.library, profile)
         session.refit()
         self.announce()

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, Self
 
+from undersong.domain.errors import UndersongError
 from undersong.domain.mood import Feeling, Journey, Method, name_of
 
 
@@ -67,6 +68,15 @@ class Situation:
         words = ", ".join(part for part in parts if isinstance(part, str)) or "your mix"
         return words[0].upper() + words[1:]
 
+    def check(self) -> None:
+        """Refuse a number that is out of its range."""
+        for name in "cadence", "familiar", "minutes":
+            check_number(name, getattr(self, name))
+        if self.mood:
+            check_number("tracks", self.mood.tracks)
+            check_feeling(self.mood.start)
+            check_feeling(self.mood.target)
+
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
@@ -83,5 +93,23 @@ class Situation:
 
 DEFAULT_SITUATION = Situation(focus=True)
 
-LIMITS = {"cadence": (40, 240), "familiar": (0, 1), "minutes": (1, 30_000), "tracks": (1, 10_000)}
+LIMITS = {
+    "cadence": (40, 240),
+    "familiar": (0, 1),
+    "minutes": (1, 30_000),
+    "tracks": (1, 10_000),
+    "valence": (-1, 1),
+    "arousal": (-1, 1),
+}
 """The least and the most of each number that a listener can ask for."""
+
+
+def check_number(name: str, number: float | None) -> None:
+    least, most = LIMITS[name]
+    if number is not None and not least <= number <= most:
+        raise UndersongError(f"{number} will not do for {name}; give {least} to {most:,}.")
+
+
+def check_feeling(feeling: Feeling) -> None:
+    check_number("valence", feeling.valence)
+    check_number("arousal", feeling.arousal)

@@ -15,6 +15,8 @@ from undersong.domain.listen import Listen
 from undersong.mix.standings import Standings, best
 from undersong.taste.general import Taste
 
+# Half an hour of music. To hear the same again sooner is worse than a poor fit.
+_FEWEST_IN_ROTATION = 10
 # This share of the suitable tracks plays before any of them comes back.
 _SHARE_BEFORE_REPEAT = 0.8
 # Or this many, a few weeks of work, so that a large library has familiar tracks as well as new.
@@ -74,7 +76,8 @@ class Mix:
         if not allowed.any():
             return None
         standings = self.standings(allowed, moment)
-        return self.choice(self.draw(standings.suitable(), standings, moment, rng), moment)
+        rows = standings.suitable(_FEWEST_IN_ROTATION)
+        return self.choice(self.draw(rows, standings, moment, rng), moment)
 
     def standings(self, allowed: Mask, moment: Moment) -> Standings:
         """The sum of the scores. Among several guides, the strongest objection counts twice."""

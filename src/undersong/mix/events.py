@@ -6,7 +6,7 @@ from typing import Literal
 from undersong.domain.guide import Request
 from undersong.domain.listen import Concentration, Listen
 from undersong.domain.mood import Feeling
-from undersong.domain.situation import Situation
+from undersong.domain.situation import Situation, check_feeling
 from undersong.mix.entry import Entry
 
 Scale = Literal[1, 2, 3, 4, 5]
@@ -55,6 +55,10 @@ class Felt:
     entry: str
     feeling: Feeling | None = None
     closeness: Literal[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10] | None = None
+
+    def __post_init__(self) -> None:
+        if self.feeling:
+            check_feeling(self.feeling)
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,7 +42,8 @@ def advance(state: State, event: e.Event, at: datetime) -> Step:
     # A new track is consulted on first; the answer to that then brings the refill.
     if state.now and state.now.id != before:
         effects.append(e.Consult(state.now.track_id))
-    elif state.wants_more and not isinstance(event, e.Closed):
+    consulting = any(isinstance(effect, e.Consult) for effect in effects)
+    if state.wants_more and not (consulting or isinstance(event, e.Closed)):
         effects.append(e.Refill())
     return state, effects
 
@@ -132,13 +133,19 @@ def _replan(state: State, event: e.Replan, at: datetime) -> Step:
             return replace(state, coming=coming), []
         case e.Redirected(situation):
             fresh = replace(_start(state, ()), situation=situation, paused=False, offer=None)
-            fresh = replace(fresh, done=0, done_s=0.0, ending=None, notices=())
-            fresh = replace(fresh, feeling_asked=None, path=None)
+            fresh = replace(fresh, ending=None, notices=(), feeling_asked=None, path=None)
+            if state.ending or _course_of(situation) != _course_of(state.situation):
+                fresh = replace(fresh, done=0, done_s=0.0)
             if fresh.at_work != state.at_work:
                 fresh = replace(fresh, work=Work())
             return fresh, _record(state, Outcome.INTERRUPTED, at)
         case e.Closed():
             return _start(state, ()), _record(state, Outcome.INTERRUPTED, at)
+
+
+def _course_of(situation: Situation) -> object:
+    """The parts that unfold over time. While they stay, another can change in mid-course."""
+    return situation.activity, situation.minutes, situation.mood
 
 
 def _record(state: State, outcome: Outcome, at: datetime) -> list[e.Effect]:

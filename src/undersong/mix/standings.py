@@ -8,7 +8,7 @@ from undersong.domain.catalog import Column, Mask, Rows
 
 # A track is suitable within this of the best score, which takes in the paper's three mild levels.
 _SUITABLE_MARGIN = 2.4
-# However few stand out, the better half of the library is in rotation, up to this many.
+# However few stand out, the better half of the library may be in rotation, up to this many.
 _SMALLEST_ROTATION = 50
 
 
@@ -18,22 +18,27 @@ class Standings:
     allowed: Mask
     """Of at least one row."""
 
-    def suitable(self) -> Rows:
-        top = self.score.max(where=self.allowed, initial=-np.inf)
-        rows = np.flatnonzero((self.score >= top - _SUITABLE_MARGIN) & self.allowed)
-        # Two at the least, or one track would follow itself.
-        fewest = min(max(int(np.count_nonzero(self.allowed)) // 2, 2), _SMALLEST_ROTATION)
-        return rows if len(rows) >= fewest else self.best(fewest)
+    def suitable(self, fewest: int = 1) -> Rows:
+        """Those near the best. If they are few, passable ones too, and any to make up `fewest`."""
+        near = self._near_the_best()
+        half = max(int(np.count_nonzero(self.allowed)) // 2, 2)
+        if np.count_nonzero(near) >= min(half, _SMALLEST_ROTATION):
+            return np.flatnonzero(near)
+        rows = self.best(min(half, _SMALLEST_ROTATION))
+        passable = rows[near[rows] | (self.score[rows] >= 0)]
+        return passable if len(passable) >= fewest else rows[best(self.score[rows], fewest)]
 
     def passable(self) -> Rows:
-        """The suitable rows, and the others that are no worse than an average track."""
-        passable = (self.score >= 0) & self.allowed
-        passable[self.suitable()] = True
-        return np.flatnonzero(passable)
+        """Those near the best, and all that are no worse than an average track."""
+        return np.flatnonzero(self._near_the_best() | ((self.score >= 0) & self.allowed))
 
     def best(self, count: int) -> Rows:
         rows = np.flatnonzero(self.allowed)
         return rows[best(self.score[rows], count)]
+
+    def _near_the_best(self) -> Mask:
+        top = self.score.max(where=self.allowed, initial=-np.inf)
+        return np.asarray((self.score >= top - _SUITABLE_MARGIN) & self.allowed)
 
 
 def best(score: Column, count: int) -> Rows:

@@ -1,0 +1,90 @@
+import shutil
+from dataclasses import fields
+
+import numpy as np
+import pytest
+
+from benchmarks.generate import generate
+from tests.build import listen
+from undersong import Library
+from undersong.app import shelf
+from undersong.domain.listen import Outcome
+from undersong.store import catalog, history, journal
+
+
+@pytest.fixture
+def library(home, monkeypatch):
+    for module in catalog, history:
+        monkeypatch.setattr(module, "WORTH_KEEPING", 20)
+    generate(home, 30, 60)
+    with Library(home) as library:
+        yield library
+
+
+def columns(loaded):
+    named = {x.name: getattr(loaded, x.name) for x in fields(loaded) if x.init}
+    return {name: x if isinstance(x, dict) else list(x) for name, x in named.items()}
+
+
+def assert_true_to_the_store(library):
+    database = library.database
+
+    def load():
+        return columns(shelf.load_catalog(database)), columns(
+            shelf.load_history(database, "default")
+        )
+
+    cached = load()
+    shelf.drop_snapshots(database)
+    np.testing.assert_equal(cached, load())
+
+
+def add(library, track):
+    with library.database.write() as db:
+        journal.add_listen(db, "default", listen(track, Outcome.SKIPPED))
+
+
+def test_a_snapshot_is_read_instead_of_the_rows(library, monkeypatch):
+    assert_true_to_the_store(library)
+    monkeypatch.delattr(catalog, "_read")
+    monkeypatch.delattr(history, "_in_time_order")
+    assert len(shelf.load_catalog(library.database)) == 30
+    assert len(shelf.load_history(library.database, "default")) == 60
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "DELETE FROM events WHERE seq = 5",
+        "UPDATE files SET present = 0 WHERE id = 3",
+        "DELETE FROM locations WHERE file = 3",
+    ],
+)
+def test_no_change_is_hidden_by_a_snapshot(library, change):
+    assert_true_to_the_store(library)
+    add(library, "later")
+    assert_true_to_the_store(library)
+    with library.database.write() as db:
+        db.execute(change)
+    assert_true_to_the_store(library)
+
+
+def test_a_store_restored_from_a_copy_does_not_get_the_history_of_the_one_it_replaced(library):
+    library.close()
+    copy = shutil.copy(library.home.database, library.home.path / "library.copy")
+    add(library, "lost")
+    assert_true_to_the_store(library)
+    library.close()
+    shutil.copy(copy, library.home.database)
+    add(library, "new")
+    assert list(shelf.load_history(library.database, "default").track)[-1] == "new"
+
+
+@pytest.mark.parametrize("kept", [0, 0.001, 0.5, 0.999])
+def test_a_snapshot_that_was_cut_short_is_built_again(library, kept):
+    assert_true_to_the_store(library)
+    saved = list(library.home.cache.iterdir())
+    assert len(saved) == 2
+    for path in saved:
+        path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
+    assert_true_to_the_store(library)
