@@ -6,6 +6,7 @@ from datetime import datetime
 from undersong.domain.concentration import perhaps_left
 from undersong.domain.guide import Work
 from undersong.domain.listen import Chooser, Listen, Outcome
+from undersong.domain.situation import Situation
 from undersong.mix import events as e
 from undersong.mix.attention import Step, ask, attend, pass_time
 from undersong.mix.entry import Entry
