@@ -1,49 +1,62 @@
 """What listens say about liking, on a scale on which a library's tracks are standard normal."""
 
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
+import numpy as np
+
+from undersong.domain.catalog import Column, Mask
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Outcome
-from undersong.taste.reactions import Reaction, reactions
-
-Floats = NDArray[np.float64]
+from undersong.taste.reactions import Reaction, ended_as, generality, reactions
 
 EDGES = np.array([-1.1, -0.4, 0.4, 1.1], np.float32)
 """Between the five levels. In Gómez-Cañón and others' 2020 ratings, 28% are at the two ends."""
 
 # Each pair is the liking that a listen points to, and its precision. Only a strong feeling breaks
 # into concentration, so a press then says more, and doing nothing says less.
-_PRESS, _PRESS_CONCENTRATING = (1.8, 0.9), (2.1, 1.0)
+PRESS, _PRESS_CONCENTRATING = (1.8, 0.9), (2.1, 1.0)
 _NOTHING, _NOTHING_CONCENTRATING = (0.0, 0.7), (0.0, 0.45)
 # A whole track gives no occasion to press Keep, so it may be liked as well as not.
-_HEARD_WHOLE = (0.2, 0.3)
+HEARD_WHOLE = (0.2, 0.3)
 _RATING_STEP, _RATING_PRECISION = 0.85, 5.0
 # Outside focus, a skip is more often about the moment than it is at work.
 _OUTSIDE_FOCUS = 0.7
 
+# By reaction, with a fifth for a track heard whole, and then by whether concentration was high.
+_MEANINGS = np.array(
+    [
+        [(0, 0), (0, 0)],
+        [(-liking, precision) for liking, precision in (PRESS, _PRESS_CONCENTRATING)],
+        [_NOTHING, _NOTHING_CONCENTRATING],
+        [PRESS, _PRESS_CONCENTRATING],
+        [HEARD_WHOLE, HEARD_WHOLE],
+    ],
+    np.float32,
+).reshape(-1, 2)
 
-def evidence(history: History) -> tuple[Floats, Floats]:
-    """For each listen, a liking and its precision, which is zero for one that says nothing."""
-    reaction = reactions(history)
-    sign = np.where(reaction == Reaction.SKIPPED, -1, 1)
-    let_play = reaction == Reaction.LET_PLAY
-    pressed = ~let_play & (reaction != Reaction.UNTOLD)
+
+class Evidence(NamedTuple):
+    """A row a listen."""
+
+    liking: Column
+    precision: Column
+    """Zero for a listen that says nothing, and for an imported play, which `Past` reads."""
+    whole: Mask
+    """Whether it was let play with no occasion to press Keep."""
+    general: Mask
+    """Whether it is about the track more than about an activity or a journey."""
+
+
+def evidence(history: History) -> Evidence:
+    reaction = reactions(history) * ~history.imported
+    whole = (reaction == Reaction.LET_PLAY) & ~history.abridged
     concentrating = history.concentration == Concentration.HIGH.value
-    cases = [
-        (pressed & concentrating, _PRESS_CONCENTRATING),
-        (pressed, _PRESS),
-        (let_play & ~history.abridged, _HEARD_WHOLE),
-        (let_play & concentrating, _NOTHING_CONCENTRATING),
-        (let_play, _NOTHING),
-        (np.ones(len(history), bool), (0.0, 0.0)),
-    ]
-    holds, meanings = zip(*cases, strict=True)
-    liking, precision = np.array(meanings)[np.argmax(holds, axis=0)].T
-    rated = (history.outcome == Outcome.RATED.value) & ~np.isnan(history.rating)
-    return (
-        np.where(rated, _RATING_STEP * (history.rating - 3), sign * liking),
-        np.where(
-            rated, _RATING_PRECISION, precision * np.where(history.in_focus, 1, _OUTSIDE_FOCUS)
-        ),
+    case = (2 * np.maximum(reaction, whole * np.int8(len(Reaction))) + concentrating).astype(
+        np.intp
     )
+    liking, precision = _MEANINGS[:, 0].take(case), _MEANINGS[:, 1].take(case)
+    weight = generality(history, reaction)
+    precision *= weight * (1 - ~history.in_focus * np.float32(1 - _OUTSIDE_FOCUS))
+    rated = np.flatnonzero(ended_as(history, Outcome.RATED) & ~np.isnan(history.rating))
+    liking[rated], precision[rated] = _RATING_STEP * (history.rating[rated] - 3), _RATING_PRECISION
+    return Evidence(liking, precision, whole, weight == 1)

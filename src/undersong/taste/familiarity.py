@@ -5,8 +5,15 @@ import numpy as np
 from undersong.domain.catalog import Catalog, Column, Mask
 from undersong.domain.history import History
 from undersong.domain.listen import Outcome
+from undersong.taste.fading import LONG_HALF_LIFE_S, fading, tally
+from undersong.taste.reactions import Reaction, ended_as, reactions
 
-_HALF_LIFE_S = 2 * 365 * 86_400
+# One hearing is remembered for a half-life.
+_KNOWN = 0.5
+# Enough of a track that was cut short to know it again: Spotify, too, counts a play from here.
+_ENOUGH_S = 30.0
+# Whoever files a track knows it, and a list that was written has not always been played.
+_FILED, _LISTED = 2.0, 0.4
 
 
 class Familiarity:
@@ -19,13 +26,19 @@ class Familiarity:
 
     @property
     def known(self) -> Mask:
-        return self.plays >= 0.5
+        return self.plays >= _KNOWN
 
     def add(self, history: History) -> None:
-        rows = self._catalog.rows(history.track)
-        heard = np.zeros(len(history), bool)
-        for outcome in Outcome.FINISHED, Outcome.PLAYED, Outcome.FILED, Outcome.LISTED:
-            heard |= history.outcome == outcome.value
-        heard &= rows >= 0
-        age_s = np.maximum(self._now_s - history.at[heard], 0)
-        np.add.at(self.plays, rows[heard], np.exp2(-age_s / _HALF_LIFE_S).astype(np.float32))
+        """Take in more listens, in any order."""
+        cut_short = ended_as(history, Outcome.SKIPPED, Outcome.INTERRUPTED, Outcome.DISCARDED)
+        heard = (
+            (reactions(history) == Reaction.LET_PLAY)
+            | ended_as(history, Outcome.PLAYED)
+            | (ended_as(history, Outcome.FINISHED) & history.kept)
+            | (cut_short & (history.heard_s >= _ENOUGH_S))
+        )
+        worth = (heard & ~history.unattended).astype(np.float32)
+        worth[ended_as(history, Outcome.FILED)] = _FILED
+        worth[ended_as(history, Outcome.LISTED)] = _LISTED
+        worth *= fading(self._now_s - history.at, LONG_HALF_LIFE_S)
+        self.plays += tally(self._catalog.rows(history.track), worth, len(self._catalog))

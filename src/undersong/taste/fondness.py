@@ -3,27 +3,31 @@
 import numpy as np
 
 from undersong.domain.catalog import Mask, Rows
-from undersong.domain.history import History
-from undersong.taste.evidence import EDGES, evidence
-from undersong.taste.reactions import Reaction, reactions
+from undersong.taste.evidence import EDGES, Evidence
+from undersong.taste.window import by_track
 
 
 class Fondness:
     """A whole track gives no occasion to press Keep, so letting it play cannot undo a Keep."""
 
-    def __init__(self, size: int) -> None:
-        self._fond = np.zeros(size, bool)
+    def __init__(self, fond: Mask) -> None:
+        """Starts from those that the listener is known to be fond of."""
+        self._fond = fond.copy()
 
-    def news(self, history: History, rows: Rows) -> Mask:
-        """Take in newer listens, given their rows or -1, and say which of them tell anything."""
-        liking, precision = evidence(history)
-        told = (rows >= 0) & (precision > 0)
-        whole = (reactions(history) == Reaction.LET_PLAY) & ~history.abridged
-        places = np.flatnonzero(told)
-        facts = (column[places].tolist() for column in (rows, whole, liking > EDGES[2]))
-        for place, row, heard_whole, liked in zip(places.tolist(), *facts, strict=True):
-            if not heard_whole:
-                self._fond[row] = liked
-            elif self._fond[row]:
-                told[place] = False
-        return np.asarray(told)
+    def news(self, said: Evidence, rows: Rows) -> tuple[Rows, Rows]:
+        """Take in newer listens, given their rows or -1, and give those that tell anything.
+
+        They come as rows and places among the listens, sorted by row and then by place.
+        """
+        rows, places = by_track(rows, np.flatnonzero((rows >= 0) & (said.precision > 0)))
+        whole, decides = said.whole[places], (said.general & ~said.whole)[places]
+        liked = (said.liking > EDGES[2])[places]
+        # A track's fondness is set at its first listen and by each that decides, and then holds.
+        first = np.diff(rows, prepend=-1) != 0
+        set_at = np.flatnonzero(decides | first)
+        set_to = np.where(decides[set_at], liked[set_at], self._fond[rows[set_at]])
+        fond = np.repeat(set_to, np.diff(set_at, append=len(rows)))
+        last = np.flatnonzero(np.roll(first, -1))
+        self._fond[rows[last]] = fond[last]
+        told = np.flatnonzero(~(whole & fond))
+        return rows[told], places[told]

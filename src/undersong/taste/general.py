@@ -1,78 +1,134 @@
-"""Taste that holds in any situation: what gets skipped, and what was heard lately."""
+"""Taste that holds in any situation: what gets skipped, played and filed, and what was heard."""
 
-import math
 from datetime import datetime
 
 import numpy as np
 
-from undersong.domain.catalog import Catalog, Column, Rows
+from undersong.domain.catalog import Catalog, Column, Mask, Rows
 from undersong.domain.history import History
-from undersong.taste.reactions import Reaction, reactions
+from undersong.domain.listen import Outcome
+from undersong.taste.fading import DAY_S, LONG_HALF_LIFE_S, fading, tally
+from undersong.taste.past import endings
+from undersong.taste.reactions import Reaction, ended_as, generality, reactions
 
-_DAY_S = 86_400
-_MEMORY_HALF_LIFE_S = 90 * _DAY_S
+_MEMORY_HALF_LIFE_S = 90 * DAY_S
 
 # How many listens it takes for the record of an artist, an album and a track to weigh as much as
-# the wider group's.
+# the wider group's. All of their imported plays together weigh no more than that.
 _PRIORS = 8, 6, 2
+
+# The most that a track gains from its own plays elsewhere and from its artist's, and the plays
+# that give half of it. Both together are less than one skip costs. These are judgements.
+_PLAYED_TRACK, _PLAYED_ARTIST = (0.25, 5), (0.1, 25)
+# One skip here leaves e to the minus this of the gain.
+_SKIP_UNDOES = 2.0
 
 # A track heard just now loses as much as if it were skipped two times in five; a day halves that.
 _JUST_HEARD = -0.5
-_RECENCY_HALF_LIFE_S = _DAY_S
+_RECENCY_HALF_LIFE_S = DAY_S
+
+_NO_HEARING = Outcome.FILED, Outcome.FELT, Outcome.JUDGED, Outcome.RATED
 
 
 class Taste:
     """Tallies of one listener's listens, for each row of one catalog."""
 
     def __init__(self, catalog: Catalog, now: datetime) -> None:
+        size = len(catalog)
         self._catalog = catalog
         self._now = now.timestamp()
-        self._groups = catalog.artist, catalog.album, np.arange(len(catalog))
-        self._judged, self._welcomed = np.zeros((2, len(self._groups), len(catalog)))
-        """For each artist, album and track."""
-        self._own = np.zeros(len(catalog), np.float32)
-        self._borrowed = np.ones(len(catalog), np.float32)
+        self._groups = catalog.artist, catalog.album, np.arange(size)
+        self._here, self._elsewhere = np.zeros((2, len(self._groups), 2, size), np.float32)
+        """For each artist, album and track: the skips, and the listens that were left playing."""
+        self._played = np.zeros(size, np.float32)
+        self._kept = np.zeros(size, bool)
+        self._gain = np.zeros(size, np.float32)
+        self._own, self._borrowed = np.zeros(size, np.float32), np.ones(size, np.float32)
         """A track's rate of being left playing is its own part plus this much of the overall."""
-        self._heard_at = np.full(len(catalog), -np.inf)
+        self._counted = np.zeros((2, size), np.float32)
+        self._heard_at = np.full(size, -np.inf)
         self.listens = 0
-        self.last_listen = np.full(len(catalog), -1)
-        """Each track's latest place in the journal's order, or -1. A clock can jump; this can't."""
-        self.affinity: Column = np.zeros(len(catalog), np.float32)
-        """The log of how much likelier than average each track is to be left playing."""
+        self.last_listen = np.full(size, -1)
+        """Each track's latest place in the journal's order, or -1. A clock can jump; this can't.
+
+        Imported plays have none, or a new listener's favourites would all begin by resting.
+        """
+        self.affinity: Column = np.zeros(size, np.float32)
+        """The log of how much likelier than average each track is to be welcome."""
 
     def add(self, history: History) -> None:
         """Take in listens that are newer than all so far."""
-        rows = self._catalog.rows(history.track)
-        known = np.flatnonzero(rows >= 0)
-        rows, at, reaction = rows[known], history.at[known], reactions(history)[known]
-        np.maximum.at(self.last_listen, rows, self.listens + known)
-        np.maximum.at(self._heard_at, rows, at)
-        self.listens += len(history)
+        rows, reaction = self._catalog.rows(history.track), reactions(history)
+        self._note_hearings(history, rows)
+        self._kept[rows[(reaction == Reaction.KEPT) & (rows >= 0)]] = True
 
-        weight = _fading(self._now - at, _MEMORY_HALF_LIFE_S) * (reaction != Reaction.UNTOLD)
-        touched = np.zeros(len(self._catalog), bool)
-        for group, judged, welcomed in zip(self._groups, self._judged, self._welcomed, strict=True):
-            np.add.at(judged, group[rows], weight)
-            np.add.at(welcomed, group[rows], weight * (reaction != Reaction.SKIPPED))
-            touched |= np.isin(group, group[rows])
+        weight = fading(self._now - history.at, _MEMORY_HALF_LIFE_S) * generality(history, reaction)
+        weight *= ~history.imported
+        skipped, welcomed = reaction == Reaction.SKIPPED, reaction > Reaction.SKIPPED
+        touched = self._count(self._here, rows, weight * skipped, weight * welcomed)
+        filed = ended_as(history, Outcome.FILED)
+        if history.imported.any() or filed.any():
+            weight = fading(self._now - history.at, LONG_HALF_LIFE_S)
+            skipped, through = endings(history, self._catalog, rows)
+            touched |= self._count(self._elsewhere, rows, weight * skipped, weight * through)
+            played = through | filed | ended_as(history, Outcome.PLAYED)
+            self._played += tally(rows, weight * played, len(self._catalog))
+            self._gain = self._gain_from_plays()
+
         self._estimate(np.flatnonzero(touched))
-        overall = float((self._welcomed[-1].sum() + 1) / (self._judged[-1].sum() + 1))
-        self.affinity = np.log(self._own / overall + self._borrowed)
+        skips, welcomes = self._counted.sum(axis=1).tolist()
+        self.affinity = np.log(
+            self._own * ((skips + welcomes + 1) / (welcomes + 1)) + self._borrowed
+        )
+        if most := self._gain.max(initial=0):
+            # A Keep says as much as any number of plays elsewhere.
+            gain = np.maximum(self._gain, most * self._kept)
+            self.affinity += gain * np.exp(-_SKIP_UNDOES * self._here[-1, 0])
 
     def recency(self, at: datetime) -> Column:
         """A penalty for having been heard lately: zero for a track that never was."""
-        age_s = (at.timestamp() - self._heard_at).astype(np.float32)
-        return np.asarray(_JUST_HEARD * _fading(age_s, _RECENCY_HALF_LIFE_S))
+        heard = np.isfinite(self._heard_at) * np.float32(_JUST_HEARD)
+        return np.asarray(heard * fading(at.timestamp() - self._heard_at, _RECENCY_HALF_LIFE_S))
+
+    def _note_hearings(self, history: History, rows: Rows) -> None:
+        heard = (rows >= 0) & ~ended_as(history, *_NO_HEARING)
+        here = np.flatnonzero(heard & ~history.imported)
+        np.maximum.at(self.last_listen, rows[here], self.listens + here)
+        self.listens += len(history)
+        # A table's clock may be a day ahead, and any later date is a mistake.
+        dated = np.flatnonzero(heard & ~(history.imported & (history.at > self._now + DAY_S)))
+        np.maximum.at(self._heard_at, rows[dated], history.at[dated])
+
+    def _count(self, tallies: Column, rows: Rows, *weights: Column) -> Mask:
+        """Add skips and welcomes to each group, and say which tracks share a group with one."""
+        size = len(self._catalog)
+        by_track = np.array([tally(rows, weight, size) for weight in weights])
+        tracks, touched = np.flatnonzero(by_track.any(axis=0)), np.zeros(size, bool)
+        for group, counts in zip(self._groups, tallies, strict=True):
+            named, hit = group[tracks], np.zeros(size, bool)
+            for count, more in zip(counts, by_track, strict=True):
+                np.add.at(count, named, more[tracks])
+            hit[named] = True
+            touched |= hit[group]
+        return touched
+
+    def _gain_from_plays(self) -> Column:
+        artist = self._catalog.artist
+        by_artist = tally(artist, self._played, len(artist))[artist]
+        parts = (self._played, _PLAYED_TRACK), (by_artist, _PLAYED_ARTIST)
+        gain = sum(most * plays / (plays + half) for plays, (most, half) in parts)
+        skips = self._elsewhere[-1, 0]
+        return np.asarray(gain * (self._played + 1) / (self._played + 1 + skips))
 
     def _estimate(self, rows: Rows) -> None:
         """Shrink each track's rate towards its album's, that towards its artist's, and so on."""
-        own, borrowed = np.zeros(len(rows)), np.ones(len(rows))
-        tallies = zip(self._groups, self._judged, self._welcomed, _PRIORS, strict=True)
-        for group, judged, welcomed, prior in tallies:
-            total = judged[group[rows]] + prior
-            own, borrowed = (welcomed[group[rows]] + prior * own) / total, prior * borrowed / total
-        self._own[rows], self._borrowed[rows] = own, borrowed
-
-
-def _fading(age_s: np.ndarray, half_life_s: float) -> np.ndarray:
-    return np.asarray(np.exp(np.maximum(age_s, 0) * (-math.log(2) / half_life_s)))
+        own, borrowed = np.float32(0), np.float32(1)
+        tallies = zip(self._groups, self._here, self._elsewhere, _PRIORS, strict=True)
+        for group, here, elsewhere, prior in tallies:
+            imported = elsewhere.take(group[rows], axis=1)
+            counted = here.take(group[rows], axis=1) + imported * (
+                prior / (imported.sum(0) + prior)
+            )
+            total = counted.sum(axis=0) + prior
+            own, borrowed = (counted[1] + prior * own) / total, prior * borrowed / total
+        self._own[rows], self._borrowed[rows], self._counted[:, rows] = own, borrowed, counted

@@ -3,16 +3,23 @@
 Liking is a sum of normal parts: one that varies smoothly with the sound, and one each for the
 genre tag, the artist, the album and the track. Each is estimated from what those before it leave
 over. All but the last learn from a sliding window; a track's own record lasts until it is replaced.
+
+Imported plays set what is expected before any of that. They take no place in the window and leave
+the shared parts as uncertain as they were, so a press teaches as much as it would without them.
 """
+
+import math
 
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Rows
-from undersong.domain.history import History
+from undersong.domain.history import Floats, History
 from undersong.learn.kernel import kernel_features
 from undersong.learn.regression import Regression
-from undersong.taste.evidence import Floats, evidence
+from undersong.taste.evidence import evidence
+from undersong.taste.fading import fading
 from undersong.taste.fondness import Fondness
+from undersong.taste.past import Past
 from undersong.taste.window import WINDOW, latest
 
 # The parts' variances. The sound's was chosen on the tuning seeds of `studies/focus/genres.py`,
@@ -25,23 +32,34 @@ _FEATURES = 48
 # New evidence on a track, of this much precision, leaves 1/e of the old. A rating has more.
 _MEMORY = 2.0
 
+# How much of what imported plays say of a sound, genre, artist or album is taken on trust.
+_TRUST = 0.7
+# A track's own record, of this much precision, leaves 1/e of its imported one. A press has more.
+_OVERRULED = 0.4
+# Enough imported tracks to learn the sound's part from.
+_SAMPLE = 4000
+
+_NOISE = _GENRE + _ARTIST + _ALBUM + _TRACK
+
 
 class Liking:
     """One listener's liking for each row of one catalog, on the scale of `evidence`."""
 
     def __init__(self, catalog: Catalog, history: History) -> None:
-        self._catalog, self._fondness = catalog, Fondness(len(catalog))
+        self._catalog, self._past = catalog, Past.of(history, catalog)
+        self._fondness = Fondness(self._past.fond)
         self.precision, self._pull = np.zeros((2, len(catalog)), np.float32)
-        """Of each track's own record."""
-        rows = self._record(history)
-        self.window = rows[latest(rows)][-WINDOW:]
-        """The tracks with a record that were heard most lately, the latest last."""
+        """Of each track's own record, without imported plays."""
+        self.window = self._record(history)[-WINDOW:]
+        """The tracks with such a record that were heard most lately, the latest last."""
         sound = kernel_features(catalog.embedding, width=_KERNEL_WIDTH, count=_FEATURES)
-        self._by_sound = Regression(_SOUND**0.5 * sound, self.window, *self._for_sound())
+        sound *= _SOUND**0.5
+        self._expected = self._expect(sound)
+        self._by_sound = Regression(sound, self.window, *self._for_sound())
         self.mean, self.variance = self._believe()
 
     def add(self, history: History) -> None:
-        """Take in listens that are newer than all so far."""
+        """Take in listens that are newer than all so far, and not imported."""
         before, old = self.window, np.array(self._for_sound())
         rows = self._record(history)
         if not len(rows):
@@ -56,50 +74,88 @@ class Liking:
         self.mean, self.variance = self._believe()
 
     def shown(self, rows: Rows) -> Column:
-        """The liking that these tracks' own records point to, or zero where there is none."""
-        return np.asarray(self._pull[rows] / np.maximum(self.precision[rows], 1e-9))
+        """The liking that these tracks' records point to, or zero where there is none."""
+        precision, pull = self._records(rows)
+        return np.asarray(pull / np.maximum(precision, 1e-9))
+
+    def has_record(self, row: int) -> bool:
+        return bool(self.precision[row] or self._past.precision[row])
+
+    @property
+    def is_blank(self) -> bool:
+        return not (len(self.window) or self._past.precision.any())
 
     def _record(self, history: History) -> Rows:
-        """Add listens to their tracks' records, and give the rows of those that said anything."""
-        rows, (liking, precision) = self._catalog.rows(history.track), evidence(history)
-        told = self._fondness.news(history, rows)
-        rows, liking, precision = rows[told], liking[told], precision[told]
-        order = np.argsort(rows, kind="stable")
-        tracks, counts = np.unique(rows, return_counts=True)
-        which, so_far = np.repeat(np.arange(len(tracks)), counts), precision[order].cumsum()
-        later = so_far[counts.cumsum() - 1][which] - so_far
-        weight = precision[order] * np.exp(-later / _MEMORY)
-        left = np.exp(-np.bincount(which, precision[order]) / _MEMORY)
-        self.precision[tracks] = left * self.precision[tracks] + np.bincount(which, weight)
-        self._pull[tracks] = left * self._pull[tracks] + np.bincount(which, weight * liking[order])
-        return rows
+        """Add listens to their tracks' records, and give those tracks, the latest heard last."""
+        said = evidence(history)
+        rows, places = self._fondness.news(said, self._catalog.rows(history.track))
+        if not len(rows):
+            return rows
+        liking, precision = said.liking[places], said.precision[places]
+        starts = np.flatnonzero(np.diff(rows, prepend=-1))
+        tracks, ends = rows[starts], np.append(starts[1:], len(rows))
+        so_far = precision.cumsum(dtype=float)
+        later = np.repeat(so_far[ends - 1], ends - starts) - so_far
+        weight = precision * fading(later, _MEMORY * math.log(2))
+        left = np.exp(-np.add.reduceat(precision, starts) / _MEMORY)
+        self.precision[tracks] = left * self.precision[tracks] + np.add.reduceat(weight, starts)
+        self._pull[tracks] = left * self._pull[tracks] + np.add.reduceat(weight * liking, starts)
+        return tracks[np.argsort(places[ends - 1])]
+
+    def _records(self, rows: Rows | slice) -> tuple[Column, Column]:
+        """The precision and pull of each track's own record, with what remains of its past."""
+        past = self._past.precision[rows] * np.exp(self.precision[rows] / -_OVERRULED)
+        return self.precision[rows] + past, self._pull[rows] + past * self._past.liking[rows]
+
+    def _expect(self, sound: Column) -> Column:
+        """The shared parts as imported plays have them."""
+        rows = np.flatnonzero(self._past.precision)
+        if not len(rows):
+            return np.zeros(len(self._catalog), np.float32)
+        precision, pull = self._past.precision, self._past.precision * self._past.liking
+        some = rows[:: len(rows) // _SAMPLE + 1]
+        by_sound = Regression(sound, some, *_weighed(precision[some], pull[some], _NOISE))
+        return _TRUST * self._with_groups(by_sound, rows, precision[rows], pull[rows])[0]
+
+    def _surprises(self) -> tuple[Column, Column]:
+        """The precision and pull of the window's records, beyond what was expected."""
+        rows = self.window
+        return self.precision[rows], self._pull[rows] - self.precision[rows] * self._expected[rows]
 
     def _for_sound(self) -> tuple[Floats, Floats]:
-        return self._weighed(self.window, _GENRE + _ARTIST + _ALBUM + _TRACK)
-
-    def _weighed(self, rows: Rows, noise: float) -> tuple[Floats, Floats]:
-        """These records' precision and pull, as evidence on a part that `noise` lies on top of."""
-        precision, pull = self.precision[rows].astype(float), self._pull[rows].astype(float)
-        return precision / (1 + noise * precision), pull / (1 + noise * precision)
+        return _weighed(*self._surprises(), _NOISE)
 
     def _believe(self) -> tuple[Column, Column]:
-        catalog, rows = self._catalog, self.window
-        mean, variance = self._by_sound.mean.copy(), self._by_sound.variance + _TRACK
-        noise = _GENRE + _ARTIST + _ALBUM + _TRACK
+        mean, variance = self._with_groups(self._by_sound, self.window, *self._surprises())
+        precision, pull = self._records(slice(None))
+        left = 1 / (1 + variance * precision)
+        return (self._expected + mean + variance * pull) * left, variance * left
+
+    def _with_groups(
+        self, by_sound: Regression, rows: Rows, own_precision: Column, own_pull: Column
+    ) -> tuple[Column, Column]:
+        """Each track's mean and variance before its own record, from these rows' records."""
+        catalog, noise = self._catalog, _NOISE
+        mean, variance = by_sound.mean.copy(), by_sound.variance + _TRACK
         for group, prior in (
             (catalog.genre, _GENRE),
             (catalog.artist, _ARTIST),
             (catalog.album, _ALBUM),
         ):
             noise -= prior
-            precision, pull = self._weighed(rows, noise)
+            precision, pull = _weighed(own_precision, own_pull, noise)
             effect, doubt = _group_effects(
                 group, rows, precision, pull - precision * mean[rows], prior
             )
             mean += effect
             variance += doubt
-        left = 1 / (1 + variance * self.precision)
-        return (mean + variance * self._pull) * left, variance * left
+        return mean, variance
+
+
+def _weighed(precision: Column, pull: Column, noise: float) -> tuple[Floats, Floats]:
+    """Records as evidence on a part that `noise` lies on top of."""
+    left = 1 / (1 + noise * precision.astype(float))
+    return precision * left, pull * left
 
 
 def _group_effects(

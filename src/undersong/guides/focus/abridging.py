@@ -22,6 +22,8 @@ _FEWEST_ABRIDGED, _MOST_ABRIDGED, _QUIET_RUN = 15, 25, 5
 # who seldom skips sets it off with four or five in a row, and a steady skipper hardly ever does.
 _ALLOWANCE, _ALARM = 0.15, 3.0
 _USUAL_OVER = 100
+# What came before this many reactions has left no trace in any of that.
+_LOOK_BACK = 30 * _USUAL_OVER
 
 
 def abridge(track: str, catalog: Catalog) -> list[EndEarly]:
@@ -45,7 +47,7 @@ class StandardMode:
         """Take in listens that are newer than all so far."""
         reaction = reactions(history)
         at_work = history.in_focus & (history.system != System.FMR_3.value)
-        told = reaction[at_work & (reaction != Reaction.UNTOLD)]
+        told = reaction[at_work & (reaction != Reaction.UNTOLD)][-_LOOK_BACK:]
         skips, presses = told == Reaction.SKIPPED, told != Reaction.LET_PLAY
         for skipped, pressed in zip(skips.tolist(), presses.tolist(), strict=True):
             self._judged += 1

@@ -63,9 +63,9 @@ class Mildness:
     def _reason(self, row: int, leisure: float) -> str:
         liking = self._liking
         shown, level = np.digitize([*liking.shown(np.array([row])), liking.mean[row]], EDGES)
-        if liking.precision[row]:
+        if liking.has_record(row):
             return KNOWN_AS[shown]
-        if not len(liking.window):
+        if liking.is_blank:
             return "Chosen to learn what you work well to"
         if level < Level.NEUTRAL:
             return "Perhaps not to your taste, but worth a try"

@@ -9,7 +9,9 @@ from undersong.domain.listen import Outcome
 from undersong.guides.focus.flow import Flow
 from undersong.guides.focus.levels import KNOWN_AS, LEVEL_DISTANCES, Level, levels
 from undersong.learn.hiercost import HierCost
+from undersong.taste.evidence import EDGES, evidence
 from undersong.taste.fondness import Fondness
+from undersong.taste.past import Past
 from undersong.taste.window import WINDOW, latest
 
 # Each level's turn as a candidate: at work (section 4.3, step 2), and in FMR-3 (section 6.1).
@@ -20,6 +22,9 @@ _TURN_AT_LEISURE = np.array([4, 3, 2, 1, 0], np.float32)
 # sound. Four steps and the sound together stay within the limit for a score.
 _LEVEL_STEP = 0.85
 _SOUND_RANGE = 0.5
+
+# Imported levels make the examples up to this many, so each of the listener's own displaces one.
+_BORROWED = 100
 
 _GUESSED = {
     Level.DISLIKE_VERY_MUCH: "Perhaps not to your taste, but worth a try",
@@ -34,25 +39,22 @@ class ThreeLevels:
     """FMR-1: like, neutral and dislike, with no regard to concentration or to the last track."""
 
     def fit(self, history: History, catalog: Catalog) -> None:
-        self._catalog, self._fondness = catalog, Fondness(len(catalog))
+        past = Past.of(history, catalog)
+        self._catalog, self._fondness = catalog, Fondness(past.fond)
+        self._past = np.flatnonzero(past.precision)
+        self._past = self._past[np.argsort(-past.precision[self._past])]
+        """The rows that imported plays have given a level, the surest first."""
+        # Only a skip that breaks into concentration shows a strong dislike.
+        self._past_level = self._told_apart(np.digitize(past.liking, EDGES).clip(Level.DISLIKE))
         self._known: dict[int, int] = {}
         """The latest level of each row that has one, most recently judged last."""
         self._level = np.full(len(catalog), Level.NEUTRAL)
-        self.add(history)
+        self._note(history)
+        self._estimate()
 
     def add(self, history: History) -> None:
-        rows, level = self._catalog.rows(history.track), self._levels(history)
-        told = self._fondness.news(history, rows)
-        if not told.any():
-            return
-        rows = np.concatenate([np.fromiter(self._known, np.intp), rows[told]])
-        level = np.concatenate([np.fromiter(self._known.values(), np.intp), level[told]])
-        places = latest(rows)[-WINDOW:]
-        rows, level = rows[places], level[places]
-        self._known = dict(zip(rows.tolist(), level.tolist(), strict=True))
-        model = HierCost.fit(self._catalog.timbre[rows].astype(float), level, LEVEL_DISTANCES)
-        self._level = model.predict(self._catalog.timbre)
-        self._level[rows] = level
+        if self._note(history):
+            self._estimate()
 
     def score(self, moment: Moment, leisure: float) -> Column:
         turn = (1 - leisure) * _TURN_AT_WORK + leisure * _TURN_AT_LEISURE
@@ -61,14 +63,40 @@ class ThreeLevels:
     def explain(self, row: int, moment: Moment, leisure: float) -> str:
         return f"{self._reason(row)}."
 
-    def _levels(self, history: History) -> Rows:
+    def _note(self, history: History) -> bool:
+        """Take the listener's own levels from these listens, and say whether there were any."""
+        rows, said = self._catalog.rows(history.track), evidence(history)
+        # A level has no weight, so a skip that is mostly about an activity counts only at work.
+        _, told = self._fondness.news(said, np.where(said.general | history.in_focus, rows, -1))
+        told = np.sort(told)
+        told = told[latest(rows[told])[-WINDOW:]]
+        level = self._told_apart(_rated_or_shown(history[told]))
+        for row, shown in zip(rows[told].tolist(), level.tolist(), strict=True):
+            self._known.pop(row, None)
+            self._known[row] = shown
+        self._known = dict(list(self._known.items())[-WINDOW:])
+        return bool(len(told))
+
+    def _estimate(self) -> None:
+        own = np.fromiter(self._known, np.intp)
+        level = self._past_level.copy()
+        level[own] = list(self._known.values())
+        rows = np.append(np.setdiff1d(self._past[: max(_BORROWED - len(own), 0)], own), own)
+        if len(rows):
+            timbre = self._catalog.timbre
+            model = HierCost.fit(timbre[rows].astype(float), level[rows], LEVEL_DISTANCES)
+            self._level = model.predict(timbre)
+            self._level[self._past], self._level[own] = level[self._past], level[own]
+
+    def _told_apart(self, level: Rows) -> Rows:
         # The mild levels are siblings, so that among them HierCost is an ordinary classifier.
-        return _rated_or_shown(history).clip(Level.DISLIKE, Level.LIKE)
+        return level.clip(Level.DISLIKE, Level.LIKE)
 
     def _reason(self, row: int) -> str:
-        if not self._known:
+        if not self._known and not len(self._past):
             return "Chosen to learn your taste"
-        return (KNOWN_AS if row in self._known else _GUESSED)[Level(self._level[row])]
+        known = row in self._known or row in self._past
+        return (KNOWN_AS if known else _GUESSED)[Level(self._level[row])]
 
     def _centred(self, score: Column) -> Column:
         return np.asarray(score - score.mean(where=self._catalog.playable), np.float32)
@@ -88,8 +116,8 @@ class FiveLevels(ThreeLevels):
     def explain(self, row: int, moment: Moment, leisure: float) -> str:
         return self._flow.explained(self._reason(row), row, moment)
 
-    def _levels(self, history: History) -> Rows:
-        return _rated_or_shown(history)
+    def _told_apart(self, level: Rows) -> Rows:
+        return level
 
 
 def _rated_or_shown(history: History) -> Rows:
