@@ -54,6 +54,14 @@ def acousticness(musifeast: Clips, quadrants: Clips, spotify: np.ndarray) -> Rat
     return _spread(stacked(musifeast, quadrants), sides, tuple(GROUPS), spotify)
 
 
+def ratings(musifeast: Clips, quadrants: Clips, spotify: dict) -> dict[str, Rating]:
+    """The three above, by their names."""
+    return {
+        fit.__name__: fit(musifeast, quadrants, spotify[fit.__name__].astype(float))
+        for fit in (energy, danceability, acousticness)
+    }
+
+
 def instrumentalness(musifeast: Clips, quadrants: Clips, voices: Clips) -> Rating:
     """The chance that there is no voice, from clips without one and genres that are mostly sung."""
     genres = quadrants["genres"]

@@ -12,7 +12,7 @@ import numpy as np
 
 from studies.traits import archetypes, character, focus, mood, similarity, speech
 from studies.traits.clips import Collection, command_line, stacked
-from undersong.audio.models.projection import MODELS_FILE, Models, stimulation
+from undersong.audio.models.projection import MODELS_FILE, Models
 
 # The large arrays, whose rounding errors are independent and so cancel.
 _HALF_PRECISION = "centres", "axes"
@@ -21,15 +21,9 @@ _HALF_PRECISION = "centres", "axes"
 def fit(collection: Collection) -> Models:
     sets = collection.table("musifeast"), collection.table("quadrants")
     voices, spotify = collection.folder("voices"), collection.spotify()
-    feeling = mood.fit(*sets)
-    ratings = {
-        name: getattr(character, name)(*sets, spotify[name].astype(float))
-        for name in ("energy", "danceability", "acousticness")
-    }
-    features = stacked(*sets)
-    rated = {name: rating(features) for name, rating in ratings.items()}
+    feeling, ratings = mood.fit(*sets), character.ratings(*sets, spotify)
     return Models(
-        archetypes=archetypes.fit(stimulation(arousal=feeling(features)[:, 1], **rated)),
+        archetypes=archetypes.fit(archetypes.rated(feeling, ratings, stacked(*sets))),
         focus=focus.fit(*sets),
         embedding=similarity.fit(*sets),
         mood=feeling,

@@ -4,6 +4,7 @@ Moves are in percentile points among the clips of musifeast and quadrants.
 """
 
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 from unittest.mock import patch
 
@@ -24,7 +25,12 @@ _EXCERPT_CUTS_S = (8, 22)
 
 
 def across_copies(collection: Collection) -> None:
-    """On every GTZAN clip, which is lossless, every eighth of musifeast and a few whole tracks."""
+    for name, originals, changed in copies(collection):
+        _compare(collection, name, originals, changed)
+
+
+def copies(collection: Collection) -> Iterator[tuple[str, list[Track], list[Track]]]:
+    """Of every GTZAN clip, which is lossless, every eighth of musifeast and a few whole tracks."""
     paths = [
         *collection.table("gtzan")["path"],
         *collection.table("musifeast")["path"][::8],
@@ -32,8 +38,8 @@ def across_copies(collection: Collection) -> None:
     ]
     originals = [collection.describe(path)[0] for path in paths]
     for name in COPIES:
-        copies = [collection.describe(_copy(collection, path, name))[0] for path in paths]
-        _compare(collection, Path(name).stem, originals, copies)
+        changed = [collection.describe(_copy(collection, path, name))[0] for path in paths]
+        yield Path(name).stem, originals, changed
 
 
 def across_lengths(collection: Collection) -> None:

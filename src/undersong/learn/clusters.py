@@ -39,7 +39,7 @@ def elbow(found: dict[int, Clustering]) -> int:
     counts = list(found)
     errors = np.array([found[k].squared_error for k in counts])
     line = np.interp(counts, (counts[0], counts[-1]), errors[[0, -1]])
-    return counts[(line - errors).argmax()]
+    return counts[int(np.argmax(line - errors))]
 
 
 def best_parted(found: dict[int, Clustering]) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 
 from undersong.domain.archetype import Archetype
 from undersong.domain.training import Training
+from undersong.store import stamps
 
 _FLOAT = "<f4"
 
@@ -18,7 +19,7 @@ def save(db: Connection, profile: str, training: Training, study: str) -> None:
         "INSERT OR REPLACE INTO trainings VALUES (?, ?, ?, ?, ?)",
         [profile, study, groups, tracks, training.archetypes.astype(_FLOAT).tobytes()],
     )
-    db.execute("UPDATE stamps SET journal = random()")
+    stamps.renew(db, "news")
 
 
 def load(db: Connection, profile: str) -> Training | None:
