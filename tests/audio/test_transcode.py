@@ -6,9 +6,13 @@ import pytest
 
 from undersong.audio.describe import describe
 from undersong.audio.families import LEVEL
-from undersong.audio.synth import write
+from undersong.audio.probe import Cover, cover, probe
+from undersong.audio.synth import demo, write
+from undersong.audio.synth.cover import paint
 from undersong.audio.traits import derive
-from undersong.audio.transcode import transcode
+from undersong.audio.transcode import export, transcode
+from undersong.domain.sound import WHOLE_FILE
+from undersong.domain.tags import Tags
 
 
 @pytest.mark.parametrize(
@@ -68,3 +72,34 @@ def test_a_loud_surround_track_is_limited_and_not_clipped(as_wav, tmp_path):
     with av.open(copy) as container:
         left = np.hstack([frame.to_ndarray()[0, ::2] for frame in container.decode(audio=0)])
     assert np.abs(left / 2**15).max() / (left / 2**15).std() == pytest.approx(2**0.5, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "codec"), [(".mp3", "mp3"), (".m4a", "aac"), (".opus", "opus"), (".flac", "flac")]
+)
+def test_an_export_has_the_span_the_tags_and_the_cover(tmp_path, excerpt, suffix, codec):
+    png = paint(demo.DEMO[0])
+    write(path := tmp_path / "image.flac", excerpt, 44_100, cover=png)
+    tags = Tags("Écho", "歌手", "Été", "Various", "Bo", "Folk", 1999, 2, 7)
+    export(path, copy := tmp_path / f"copy{suffix}", (0.5, 1.5), tags)
+    with av.open(copy) as container:
+        assert container.streams.audio[0].codec.canonical_name == codec
+        length_s = sum(frame.samples / frame.rate for frame in container.decode(audio=0))
+    assert length_s == pytest.approx(1, abs=0.03)  # AAC pads its last frame.
+    assert probe(copy).tags == tags
+    assert cover(copy) == (None if suffix == ".opus" else Cover(png, "image/png"))
+
+
+@pytest.mark.parametrize("suffix", [".mp3", ".m4a", ".opus"])
+def test_a_lossy_file_is_not_encoded_again(tmp_path, excerpt, suffix):
+    write(path := tmp_path / f"a{suffix}", excerpt[:, :20_000], 44_100)
+    export(path, copy := tmp_path / f"copy{suffix}", WHOLE_FILE, Tags())
+    assert copy.read_bytes() == path.read_bytes()
+
+
+def test_a_broken_cover_is_left_out(tmp_path, excerpt):
+    write(path := tmp_path / "a.flac", excerpt[:, :20_000], 44_100)
+    (tmp_path / "cover.jpg").write_bytes(b"\xff\xd8\xff but no picture")
+    (tmp_path / "watch").mkdir()
+    export(path, copy := tmp_path / "watch/copy.mp3", WHOLE_FILE, Tags(title="A"))
+    assert (probe(copy).tags.title, cover(copy)) == ("A", None)

@@ -1,5 +1,6 @@
 """Reading the small text files that people keep beside their music."""
 
+import unicodedata
 from pathlib import Path
 
 from undersong.domain.errors import UndersongError
@@ -10,6 +11,11 @@ _EXAMINED_BYTES = 4_000_000
 
 class BadTextError(UndersongError):
     """The file was read, and cannot be used. The message is a clause that does not name it."""
+
+
+def caseless(name: str) -> str:
+    """A key that is the same for the file names which some system takes for one."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def encoding_of(content: bytes) -> str:
@@ -23,17 +29,15 @@ def encoding_of(content: bytes) -> str:
     return "utf-8" if found == "ascii" else found
 
 
-def read_text(path: Path, *, largest: int) -> tuple[str, str]:
-    """The file's text and its encoding."""
+def read_bytes(path: Path, *, largest: int) -> bytes:
     with path.open("rb") as file:
         content = file.read(largest + 1)
     if len(content) > largest:
         raise BadTextError(f"it is larger than {largest:,} bytes")
-    encoding = encoding_of(content)
-    return content.decode(encoding, "replace"), encoding
+    return content
 
 
 def read_lines(path: Path, *, largest: int) -> list[str]:
     """The file's lines without the space around them, in whatever encoding it was saved."""
-    text, _ = read_text(path, largest=largest)
-    return [line.strip() for line in text.splitlines()]
+    content = read_bytes(path, largest=largest)
+    return [line.strip() for line in content.decode(encoding_of(content), "replace").splitlines()]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import count
 
+from undersong.connect.text import caseless
 from undersong.names import one_line
 
 # What FAT, exFAT and Android forbid, and "%" and "#", which many players read as part of a URI.
@@ -19,11 +20,6 @@ def portable(text: str) -> str:
     stem = " ".join(_FORBIDDEN.sub(" ", unicodedata.normalize("NFC", one_line(text))).split())
     stem = stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore").strip(". ")
     return f"_{stem}" if _DOS_DEVICE.match(stem) else stem or "playlist"
-
-
-def caseless(name: str) -> str:
-    """A key that is the same for names which a device may take for one."""
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 class Vacancies:

@@ -2,9 +2,11 @@
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-# Three digits of hours are more than any track needs, and keep the sum a small number.
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d)(?:[.,]\d+)?", re.ASCII)
 
 
@@ -30,9 +32,31 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    entries: list[Entry]
+    entries: Iterable[Entry]
     title: str = ""
     encoding: str = "utf-8"
+    bad_rows: Mapping[int, str] = field(default_factory=dict)
+    """A clause for each line of a table that was left out."""
+    parts: tuple[str, ...] = ()
+    """The names of the playlists in a table that holds several."""
+
+    def spellings(self, entry: Entry) -> Iterator[Entry]:
+        """The entry as it was read, and as it would be had the encoding been guessed wrong.
+
+        A few accents are too little to tell one code page from another, and a file's name may be
+        bytes of none. The library knows how its music is spelt, so it can settle the matter.
+        """
+        yield entry
+        texts = {name: getattr(entry, name) for name in ("location", "artist", "title", "album")}
+        if self.encoding.lower().startswith("utf") or "".join(texts.values()).isascii():
+            return
+        for other in ("utf-8", "cp1252"):
+            with suppress(UnicodeError):
+                raw = {
+                    k: text.encode(self.encoding, "surrogateescape") for k, text in texts.items()
+                }
+                again: dict[str, Any] = {k: raw[k].decode(other, "surrogateescape") for k in raw}
+                yield replace(entry, **again)
 
 
 def seconds(text: str, *, unit_s: float = 1.0) -> float | None:
@@ -40,7 +64,7 @@ def seconds(text: str, *, unit_s: float = 1.0) -> float | None:
     if clock := _CLOCK.fullmatch(text.strip()):
         return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + int(clock[3])
     try:
-        number = float(text.replace(",", "."))
+        number = float(text.replace(",", ".").removesuffix("s"))
     except ValueError:
         return None
     return number * unit_s if 0 <= number < math.inf else None

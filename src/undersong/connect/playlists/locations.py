@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from urllib.parse import quote, unquote_to_bytes
+from urllib.parse import quote, unquote
 
 from undersong.names import one_line
 
@@ -16,6 +16,8 @@ _URI = re.compile(r"file:|[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _WINDOWS = re.compile(r"[a-z]:([\\/]|$)|\\\\", re.IGNORECASE)
 _DRIVE = re.compile(r"^/*([a-z])[:|](?=/)", re.IGNORECASE)
 _LOCAL_FILE = re.compile(r"^file:(//localhost(?=/)|//(?=/))?", re.IGNORECASE)
+# As in "Macintosh HD:Users:ada:a.mp3", which iTunes wrote long after that system had gone.
+_CLASSIC_MAC = re.compile(r"[^/\\:]+(:[^/\\:]+){2,}")
 # A relative path that starts otherwise could pass for a remark, a formula, an option or a URI.
 _PLAIN_START = re.compile(r"(?![^/]*:)[\w.]")
 
@@ -60,29 +62,26 @@ def as_uri(location: str) -> str:
     if _WINDOWS.match(location):
         path = quote(os.fsencode(location.replace("\\", "/")), safe="/:")
         return f"file:{path}" if path.startswith("//") else f"file:///{path}"
+    if "/" not in location:
+        location = location.replace("\\", "/")
     return ("file://" if location.startswith("/") else "") + quote(os.fsencode(location))
 
 
-def readings(location: str, encoding: str) -> Iterator[str]:
+def readings(location: str) -> Iterator[str]:
     """The paths that a location may mean, likeliest first, with forward slashes.
 
-    Nothing in a playlist says whether "%20" is a space, or whether a backslash parts folders. And
-    a file's name is bytes, which a player may have copied without regard to the list's encoding.
+    Nothing in a playlist says whether "%20" is a space or three characters of a name.
     """
-    location = location.removeprefix('"').removesuffix('"')
-    is_uri = _URI.match(location)
-    path = _LOCAL_FILE.sub("", location)
+    path = _LOCAL_FILE.sub("", location := location.removeprefix('"').removesuffix('"'))
     spellings = [path]
     if "%" in path:
-        escaped = unquote_to_bytes(os.fsencode(path))
-        spellings.insert(0 if is_uri else 1, escaped.decode(errors="surrogateescape"))
-        spellings.append(escaped.decode("cp1252", "replace"))
-    if not path.isascii() and not encoding.lower().startswith("utf"):
-        spellings.append(path.encode(encoding, "replace").decode(errors="surrogateescape"))
+        escaped = unquote(path, errors="surrogateescape")
+        spellings.insert(0 if _URI.match(location) else 1, escaped)
+        spellings.append(unquote(path, "cp1252"))
+    if _CLASSIC_MAC.fullmatch(path):
+        spellings.append(path.replace(":", "/"))
     for spelling in dict.fromkeys(filter(None, spellings)):
         yield posixpath.normpath(_DRIVE.sub(r"\1:", spelling.replace("\\", "/")))
-        if "\\" in spelling and not _WINDOWS.match(spelling):
-            yield posixpath.normpath(spelling)
 
 
 def _unmistakable(way: str) -> str:

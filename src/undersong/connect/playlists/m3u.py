@@ -1,7 +1,7 @@
 """M3U and M3U8: a location a line, each after the remarks that describe it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from undersong.connect.playlists import vlc
@@ -10,7 +10,9 @@ from undersong.connect.playlists.locations import as_line
 from undersong.connect.text import BadTextError
 from undersong.names import one_line
 
-_DIRECTIVE = re.compile(r"#\s*(EXT[\w-]*|PLAYLIST)\s*:\s*(.*)", re.IGNORECASE)
+_LINE = re.compile(r"[^\s\x1a][^\r\n]*")
+_TITLE = re.compile(r"#PLAYLIST:([^\r\n]*)", re.IGNORECASE)
+_DIRECTIVE = re.compile(r"#\s*(EXT[\w-]*)\s*:\s*(.*)", re.IGNORECASE)
 # Attributes may follow the duration, and their quoted values may hold commas.
 _INFO = re.compile(r'([^\s,]*)(?:"[^"]*"|[^,"])*+,?(.*)')
 
@@ -26,16 +28,19 @@ def write(entries: Iterable[Entry], title: str) -> str:
 
 
 def parse(text: str) -> Listing:
-    entries, title, coming = [], "", Entry()
-    for line in filter(None, map(str.strip, re.split("[\r\n]", text.replace("\ufeff", "")))):
-        if directive := _DIRECTIVE.fullmatch(line):
-            name, value = directive[1].upper(), directive[2]
-            title = value if name == "PLAYLIST" else title
-            coming = _described(coming, name, value)
+    title = _TITLE.search(text)
+    return Listing(_entries(text), title[1].strip() if title else "")
+
+
+def _entries(text: str) -> Iterator[Entry]:
+    coming = Entry()
+    # Lists that were joined end to end have a byte order mark at each seam.
+    for found in _LINE.finditer(text.replace("\ufeff", "")):
+        if directive := _DIRECTIVE.fullmatch(line := found[0].rstrip()):
+            coming = _described(coming, directive[1].upper(), directive[2])
         elif not line.startswith("#"):
-            entries.append(replace(coming, location=line))
+            yield replace(coming, location=line)
             coming = Entry()
-    return Listing(entries, title)
 
 
 def _described(entry: Entry, directive: str, value: str) -> Entry:

@@ -35,7 +35,7 @@ def parse(text: str) -> Listing:
             same[-1][key] = value
         elif key in ("playlistname", "x-gnome-title"):
             title = value
-    entries = [
+    entries = (
         Entry(
             location=keys["file"],
             title=keys.get("title", ""),
@@ -44,5 +44,5 @@ def parse(text: str) -> Listing:
         for number in sorted(numbered)
         for keys in numbered[number]
         if keys.get("file")
-    ]
+    )
     return Listing(entries, title)

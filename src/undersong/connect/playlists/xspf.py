@@ -45,10 +45,10 @@ def parse(text: str) -> Listing:
         playlist = ElementTree.fromstring(text.lstrip())
     except DefusedXmlException as error:
         raise BadTextError("it declares XML entities, which no playlist needs") from error
-    except ParseError as error:
+    except (ParseError, UnicodeError) as error:
         raise BadTextError(f"its XML is broken: {error}") from error
     tracks = playlist.iterfind("{*}trackList/{*}track")
-    return Listing([_entry(track) for track in tracks], _text(playlist, "title"))
+    return Listing(map(_entry, tracks), _text(playlist, "title"))
 
 
 def _add(parent: Element, name: str, text: str) -> None:

@@ -1,0 +1,140 @@
+"""Finding an entry by its path, which may be that of another machine."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from pathlib import PurePath
+
+from undersong.app.importing.playlists import evidence
+from undersong.audio.reading.formats import SUFFIXES
+from undersong.connect.playlists.entry import Entry
+from undersong.connect.playlists.locations import readings
+from undersong.connect.text import caseless
+from undersong.store.matching import Place
+
+File = tuple[Place, ...]
+"""One place, or the tracks of an album image."""
+Steps = tuple[str, ...]
+"""A path backwards and without case: the file's name less its ending, and then its folders."""
+
+ENDINGS = SUFFIXES | {".cue", ".m4p", ".mp4", ".webm"}
+"""The same music may be under any of these elsewhere."""
+
+# So many files that end alike are a habit of naming, and no sign of which one is meant.
+_MOST_RIVALS = 20
+# Two signs that it is the same music, such as the names of both the file and its folder.
+_CONVINCING = 2
+# Cue sheets count in 75ths of a second, and some playlists in whole ones.
+_SAME_START_S = 1.0
+
+
+class Paths:
+    def __init__(self, places: Iterable[Place], folders: Iterable[PurePath]) -> None:
+        """Relative paths start from one of the `folders`."""
+        self._folders = [folder.as_posix() for folder in folders]
+        files = (tuple(file) for _, file in groupby(places, lambda p: (p.folder, p.within)))
+        self._ending_in: dict[Steps, list[tuple[Steps, File]]] = defaultdict(list)
+        self._ending_in[()] = [(_steps(_whole(file)), file) for file in files]
+        self._sorted: set[Steps] = set()
+
+    def here(self, entry: Entry) -> list[Place]:
+        """What is at the entry's very path, or at one that differs only in case or ending."""
+        for reading in readings(entry.location):
+            for folder in self._folders:
+                path = posixpath.normpath(
+                    posixpath.join("" if _drive(reading) else folder, reading)
+                )
+                depth, files = self._nearest(steps := _steps(path))
+                same = [file for own, file in files if own == steps] if depth == len(steps) else []
+                if file := _only(same, path):
+                    return _part(file, entry)
+        return []
+
+    def elsewhere(self, entry: Entry) -> list[Place]:
+        """What has a path with the same end, if that and all else leave no doubt."""
+        for path in readings(entry.location):
+            depth, files = self._nearest(steps := _steps(path))
+            if not depth or len(files) > _MOST_RIVALS:
+                continue
+            scores = {file: _score(entry, path, steps, depth, file) for _, file in files}
+            needed = max(*scores.values(), _CONVINCING)
+            if best := _only([file for file in scores if scores[file] == needed], path):
+                return _part(best, entry)
+        return []
+
+    def _nearest(self, steps: Steps) -> tuple[int, list[tuple[Steps, File]]]:
+        """The files that share the most steps with these, and how many that is."""
+        for depth in range(len(steps)):
+            if (shared := steps[:depth]) not in self._sorted:
+                self._sorted.add(shared)
+                for own, file in self._ending_in[shared]:
+                    if len(own) > depth:
+                        self._ending_in[own[: depth + 1]].append((own, file))
+            if steps[: depth + 1] not in self._ending_in:
+                return depth, self._ending_in[shared]
+        return len(steps), self._ending_in[steps]
+
+
+def _whole(file: File) -> str:
+    return f"{file[0].folder}/{file[0].within}"
+
+
+def _drive(path: str) -> bool:
+    return path[1:3] == ":/"
+
+
+def _steps(path: str) -> Steps:
+    stem, ending = posixpath.splitext(path := caseless(path).replace("\\", "/"))
+    names = (stem if ending in ENDINGS else path).split("/")
+    return tuple(name for name in reversed(names) if name not in ("", ".."))
+
+
+def _only(files: Sequence[File], path: str) -> File | None:
+    """The one that is spelt most like the path. Those that tie must be copies of one recording."""
+    name = posixpath.basename(path)
+    tests = (
+        lambda own: own == path,
+        lambda own: posixpath.basename(own) == name,
+        lambda own: caseless(posixpath.basename(own)) == caseless(name),
+    )
+    passing = ([file for file in files if test(_whole(file))] for test in tests)
+    closest = next(filter(None, passing), files)
+    if len({file[0].recording or file for file in closest}) != 1:
+        return None
+    return max(closest, key=lambda file: file[0].reachable)
+
+
+def _score(entry: Entry, path: str, steps: Steps, depth: int, file: File) -> int:
+    """The signs that the file is the one meant, less the signs that it is not."""
+    place = file[0]
+    score = min(sum(map(evidence.tells, steps[:depth])), _CONVINCING)
+    # Nothing but the root differs, or the entry names no more. Under our own root it is no such
+    # thing, but the path of a file that has gone.
+    rooted = depth > place.within.count("/") and not path.startswith(f"{place.folder}/")
+    if rooted or depth == len(steps):
+        score += min(depth, _CONVINCING)
+    elif evidence.artists_of(place) & {k for s in steps[depth:] for k in evidence.artist_keys(s)}:
+        score += 1
+    if len(file) > 1:
+        return score
+    artist = evidence.artist_fit(entry, place)
+    # Many songs share a title and a length, so another artist outweighs both.
+    return score + evidence.duration_fit(entry, place) + (2 * artist if artist < 0 else artist)
+
+
+def _part(file: File, entry: Entry) -> list[Place]:
+    """Of an album image, the track with the entry's start, title or length, or else all."""
+    if len(file) == 1:
+        return list(file)
+    if (start_s := entry.start_s) is not None or entry.end_s is not None:
+        return [p for p in file if abs(p.start_s - (start_s or 0)) <= _SAME_START_S][:1]
+    whole = file[-1]._replace(duration_s=file[-1].start_s + (file[-1].duration_s or 0))
+    if (as_a_whole := evidence.duration_fit(entry, whole)) > 0:
+        return list(file)
+    titles = [entry.title, *(title for _, title in evidence.songs_of(entry))]
+    named = [p for p in file if any(evidence.same_title(t, p.title or "") for t in titles if t)]
+    as_long = [p for p in named or file if evidence.duration_fit(entry, p) > 0]
+    if named or as_a_whole < 0:
+        return meant if len(meant := as_long or named) == 1 else []
+    return list(file)
