@@ -38,19 +38,19 @@ class Journey:
 
 
 EMOTIONS: Mapping[str, Feeling] = {
-    "energy": Feeling(0.2, 0.8),
-    "fun": Feeling(0.6, 0.6),
+    "energy": Feeling(0.25, 0.8),
+    "fun": Feeling(0.55, 0.55),
     "happiness": Feeling(0.8, 0.25),
     "sensuality": Feeling(0.7, -0.25),
     "calm": Feeling(0.4, -0.7),
     "sadness": Feeling(-0.7, -0.45),
-    "anxiety": Feeling(-0.4, 0.6),
-    "anger": Feeling(-0.75, 0.4),
+    "anxiety": Feeling(-0.45, 0.65),
+    "anger": Feeling(-0.8, 0.5),
 }
 """The paper's eight, clockwise. It gives no numbers, so these are judgements on Russell's plane."""
 
 _NEUTRAL = "neutral"
-_POINTS = {**EMOTIONS, _NEUTRAL: Feeling(0.0, 0.0), "tiredness": Feeling(-0.2, -0.8)}
+_POINTS = {**EMOTIONS, _NEUTRAL: Feeling(0.0, 0.0), "tiredness": Feeling(-0.15, -0.8)}
 _EVERYDAY = {
     "energy": "energetic energised energized excited awake alert lively pumped motivated",
     "fun": "playful cheerful upbeat party",

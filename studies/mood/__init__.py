@@ -1,0 +1,1 @@
+"""Mood journeys, on SiTunes, on labelled clips and with simulated listeners."""
