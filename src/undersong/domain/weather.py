@@ -2,10 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+_EPOCH = date(1970, 1, 1).toordinal()
+
+
+def day_of(when: date) -> int:
+    """The date as days since 1970. A time counts by the date on its own clock."""
+    return when.toordinal() - _EPOCH
+
+
+def date_of(day: int) -> date:
+    return date.fromordinal(day + _EPOCH)
 
 
 class Variable(StrEnum):
@@ -42,3 +55,32 @@ class Weather:
 
     def __len__(self) -> int:
         return len(self.days)
+
+    @classmethod
+    def of(
+        cls,
+        days: NDArray[np.int64],
+        grid: NDArray[np.float64],
+        latitude: NDArray[np.float64] | float = np.nan,
+    ) -> Self:
+        """From (days, all variables in their order), in any order. A day's last row counts."""
+        distinct, from_end = np.unique(days[::-1], return_index=True)
+        rows = len(days) - 1 - from_end
+        columns = zip(Variable, np.ascontiguousarray(grid[rows].T), strict=True)
+        values = {variable: column for variable, column in columns if not np.isnan(column).all()}
+        return cls(distinct, values, np.broadcast_to(latitude, len(days))[rows])
+
+    @classmethod
+    def layered(cls, *layers: "Weather") -> Self:
+        """The days of all, each from the last that has it."""
+        layers = (Weather(), *layers)
+        return cls.of(
+            np.concatenate([layer.days for layer in layers]),
+            np.concatenate([layer.grid() for layer in layers]),
+            np.concatenate([layer.latitude for layer in layers]),
+        )
+
+    def grid(self) -> NDArray[np.float64]:
+        """(days, all variables in their order)."""
+        unknown = np.full(len(self), np.nan)
+        return np.column_stack([self.values.get(variable, unknown) for variable in Variable])

@@ -10,12 +10,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, zip_longest
 from pathlib import Path
 
-import chardet
 import polars as pl
 
 from undersong.connect.tables.errors import BadTableError
 from undersong.connect.tables.table import Table
-from undersong.connect.text import BadTextError
+from undersong.connect.text import BadTextError, encoding_of
 from undersong.domain.errors import cause
 
 LARGEST_BYTES = 256 << 20
@@ -59,13 +58,6 @@ def parse_table(content: bytes, name: str, *, largest: int = LARGEST_BYTES) -> T
         return Table(name, _grid(_standard_rows(lines(), separator), name), separator)
     except csv.Error:
         return Table(name, _grid(_loose_rows(lines(), separator, name), name), separator)
-
-
-def encoding_of(content: bytes) -> str:
-    found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB)
-    if found["encoding"] is None:
-        raise BadTextError("it is not text")
-    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
 
 def _unpacked(content: bytes, name: str, largest: int) -> bytes:

@@ -1,0 +1,110 @@
+"""Naming the places whose weather is fetched."""
+
+import re
+from datetime import date, datetime
+
+from undersong.app.weather.service import Caller
+from undersong.connect.open_meteo import calls, replies
+from undersong.connect.open_meteo.replies import Candidate
+from undersong.domain.errors import UndersongError
+from undersong.domain.place import Place, Stay
+from undersong.names import fold, one_line
+from undersong.store.database import Database
+from undersong.store.weather import cache, places
+
+_DEGREES = r"([-+]?\d+(?:\.\d+)?)°?\s*([{}])?"
+_COORDINATES = re.compile(
+    rf"\s*{_DEGREES.format('NS')}\s*[,;\s]\s*{_DEGREES.format('EW')}\s*", re.IGNORECASE
+)
+_COUNTRY_CODES = {"uk": "gb", "great britain": "gb", "usa": "us", "uae": "ae"}
+"""Everyday names that the gazetteer does not give."""
+
+
+def search(database: Database, words: str, now: datetime) -> list[Place]:
+    """The places that "London", "London, Ontario" or "42.98,-81.23" can mean, likeliest first.
+
+    Only the part before the first comma is sent, and of coordinates nothing is.
+    """
+    words = one_line(words).replace("\u2212", "-")
+    if found := _COORDINATES.fullmatch(words):
+        north, east = (
+            -abs(float(degrees)) if (side or "").upper() in ("S", "W") else float(degrees)
+            for degrees, side in (found.group(1, 2), found.group(3, 4))
+        )
+        return [Place.near(north, east)]
+    town, *regions = (part.strip() for part in words.split(","))
+    if len(town) < 2 or not re.search(r"[^\W\d]|\d{3}", town):
+        raise UndersongError(
+            f"“{words}” is not a place; give a town, or latitude,longitude as in 51.5,-0.1."
+        )
+    try:
+        candidates = Caller(database, now, insistent=True).ask(
+            calls.search(town), replies.candidates
+        )
+    except calls.UnavailableError as error:
+        raise UndersongError(
+            f"{error}, so “{town}” cannot be looked up; try later, or give latitude,longitude."
+        ) from error
+    fitting = _fitting(candidates, town, [fold(region) for region in regions if region])
+    if not fitting:
+        cure = f"try “{town}” alone" if candidates else "write it as in “London, Ontario”"
+        raise UndersongError(f"No place “{words}” is known; {cure}, or give latitude,longitude.")
+    return fitting
+
+
+def add(database: Database, profile: str, stay: Stay, now: datetime) -> None:
+    """It replaces a stay with the same dates. `supply.refresh` then fetches its weather."""
+    if stay.first > stay.last:
+        raise UndersongError(f"{stay.first} comes after {stay.last}; swap --from and --until.")
+    with database.write() as db:
+        places.add(db, profile, stay, now)
+        cache.keep_only(db, places.in_use(db))
+
+
+def stays(database: Database, profile: str) -> list[Stay]:
+    with database.read() as db:
+        return places.stays(db, profile)
+
+
+def forget(
+    database: Database,
+    profile: str,
+    name: str | None = None,
+    first: date | None = None,
+    last: date | None = None,
+) -> list[Stay]:
+    """Erase the stays with this name and these dates, or all, with the weather fetched for them."""
+    parts = {fold(part) for part in (name or "").split(",")} - {""}
+    with database.write() as db:
+        gone = [
+            stay
+            for stay in places.stays(db, profile)
+            if parts <= {fold(part) for part in stay.place.name.split(",")}
+            and first in (None, stay.first)
+            and last in (None, stay.last)
+        ]
+        if not gone:
+            raise UndersongError("No such place is set; `undersong weather place` lists them.")
+        for stay in gone:
+            places.erase(db, profile, stay)
+        cache.keep_only(db, places.in_use(db))
+    return gone
+
+
+def _fitting(candidates: list[Candidate], town: str, regions: list[str]) -> list[Place]:
+    """Those in all the regions, and of just this name if any is. Close neighbours are one."""
+
+    def lies_in(candidate: Candidate, region: str) -> bool:
+        known = [fold(name) for name in candidate.regions]
+        return _COUNTRY_CODES.get(region, region) in known or (
+            len(region) > 2 and any(f" {region}" in f" {name}" for name in known)
+        )
+
+    within = [c for c in candidates if all(lies_in(c, region) for region in regions)]
+    named = [c for c in within if fold(c.town) == fold(town)] or within
+    # A candidate's name, given back in full, picks it from namesakes in the same region.
+    exact = [c for c in named if fold(c.place.name) == " ".join([fold(town), *regions])]
+    by_spot: dict[tuple[float, float], Place] = {}
+    for candidate in (exact if regions else []) or named:
+        by_spot.setdefault((candidate.place.latitude, candidate.place.longitude), candidate.place)
+    return list(by_spot.values())
