@@ -10,7 +10,7 @@ import pytest
 from undersong.audio.describe import describe
 from undersong.audio.families import ENCODING, LENGTH, VERSIONS
 from undersong.audio.models.features import focus_features
-from undersong.audio.models.projection import MODELS_FILE
+from undersong.audio.models.projection import MODELS_FILE, shipped, stimulation
 from undersong.audio.synth import Piece, render, write
 from undersong.audio.traits import derive
 
@@ -31,6 +31,8 @@ def rated(traits):
 def assert_in_range(traits):
     assert all(-1 <= value <= 1 for value in (traits.valence, traits.arousal))
     assert all(0 <= getattr(traits, name) <= 1 for name in SHARES)
+    assert min(traits.archetypes) >= 0
+    assert sum(traits.archetypes) == pytest.approx(1)
 
 
 def test_there_is_one_descriptor_of_each_family_and_35_focus_features(as_wav, excerpt):
@@ -84,6 +86,7 @@ def test_lively_music_is_rated_above_still_music(hear):
     lively, still = (hear(render(piece).samples) for piece in pieces)
     for name in ("valence", "arousal", "danceability"):
         assert getattr(lively, name) > getattr(still, name) + 0.15
+    assert still.archetypes[0] > 0.8 > 0.5 > lively.archetypes[0]
     assert min(lively.instrumentalness, still.instrumentalness) > 0.5
 
 
@@ -91,6 +94,20 @@ def test_distortion_raises_energy_and_lowers_acousticness(hear, excerpt):
     clean, distorted = hear(excerpt), hear(0.3 * np.tanh(100 * excerpt))
     assert distorted.energy > clean.energy + 0.15
     assert distorted.acousticness < clean.acousticness
+    assert distorted.archetypes[2] > clean.archetypes[2]
+
+
+@pytest.mark.parametrize("trait", ["arousal", "energy", "danceability"])
+def test_more_stimulation_is_never_calmer(trait):
+    rng = np.random.default_rng(0)
+    traits = {name: rng.random(500) for name in ("energy", "danceability", "acousticness")}
+    traits["arousal"] = rng.uniform(-1, 1, 500)
+    before, after = (
+        shipped().archetypes(stimulation(**x))
+        for x in (traits, traits | {trait: traits[trait] + 0.1})
+    )
+    assert (after[:, 0] < before[:, 0]).all()
+    assert (after[:, 2] > before[:, 2]).all()
 
 
 def test_major_is_happier_than_the_same_piece_in_minor(hear):
@@ -151,6 +168,7 @@ def test_playback_level_changes_only_loudness(hear, excerpt):
     assert loud.loudness_lufs - quiet.loudness_lufs == pytest.approx(20, abs=0.02)
     assert quiet.timbre + quiet.embedding == pytest.approx(loud.timbre + loud.embedding, abs=0.01)
     assert rated(quiet) == pytest.approx(rated(loud), abs=0.005)
+    assert quiet.archetypes == pytest.approx(loud.archetypes, abs=0.01)
 
 
 def test_a_copy_is_nearest_then_like_music_then_unlike_music(hear, tmp_path):
