@@ -85,7 +85,7 @@ def _without_editions(title: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def _telling(aside: str) -> str:
     """What the aside says of which music this is. All live recordings of a song are one."""
-    told = []
+    told: list[str] = []
     for clause in _CLAUSES.split(aside):
         words = fold(_and(clause))
         if _CREDIT.match(words) or _FROM_FILM.match(clause) or _names_an_edition(words.split()):

@@ -19,22 +19,24 @@ from filelock import FileLock
 from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
 from undersong.domain.errors import UndersongError
+from undersong.store import stamps
 from undersong.store.database import Database
+from undersong.store.journal import PAYLOAD_VERSION
 from undersong.store.schema.journal import counting
 
-_PAYLOAD_VERSION = 1
 # A transaction of this many rows takes about a twentieth of a second. SQLite keeps no queue of
 # writers: one that waits tries again every 25 ms at first, so the pause is a little longer.
 _ROWS_AT_ONCE, _PAUSE_S = 8_000, 0.03
 # Keeps the time in an id positive back to the year 1.
 _EPOCH_SHIFT_S = 2**36
-# A source that gives only dates, in an unknown time zone, can be this far from one that gives times.
+# A source that gives only dates, in an unknown zone, can be this far from one that gives times.
 _ECHO_WITHIN_S = 2 * 86_400
 
 _INSERT = f"""INSERT INTO events
     (id, profile, batch, source, kind, at, offset_s, track, artist, title, payload, version)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {_PAYLOAD_VERSION})"""
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {PAYLOAD_VERSION})"""
 _IN_SPAN = "id BETWEEN ? AND ? AND +profile = ? AND batch NOTNULL"
+_PLAY = "seq, batch, source, at, artist, title, json_extract(payload, '$.heard_s')"
 _as_json = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
 
 
@@ -56,19 +58,8 @@ class Event(NamedTuple):
     """For an event whose time is only that of its import."""
 
 
-class Stored(NamedTuple):
-    """An imported play, whether or not it counts at present."""
-
-    seq: int
-    batch: str
-    source: str
-    at: float
-    artist: str
-    title: str
-
-
-Echoes = Callable[[Iterable[Stored]], Iterable[tuple[int, int]]]
-"""Finds the plays that were recorded twice, as the `seq` of each echo and of its original."""
+Echoes = Callable[[Iterable[Any]], Iterable[tuple[int, int]]]
+"""From rows of `_PLAY`, the plays recorded twice: the `seq` of each echo and of its original."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -135,8 +126,13 @@ def undo(db: Connection, profile: str, batch: str | None, at: datetime) -> Batch
     if not standing:
         which = "no import" if batch is None else f"no import {batch}"
         raise UndersongError(f"There is {which} to undo; `undersong import --list` shows them.")
-    _mark(db, profile, standing[-1].id, "undo", at, {})
+    _mark(db, profile, standing[-1].id, "undo", at, {"kind": standing[-1].kind})
     return replace(standing[-1], undone=True)
+
+
+def owned_songs(db: Connection) -> Iterable[tuple[str | None, str | None]]:
+    """The artist and title of every track, be it offline or not analysed yet."""
+    return db.execute("SELECT artist, title FROM locations")
 
 
 def _id(profile: str, event: Event) -> str:
@@ -189,8 +185,7 @@ def _note_echoes(database: Database, profile: str, times: tuple[str, str], find:
     with database.read() as db:
         if len(db.execute(f"SELECT DISTINCT source, batch {plays} LIMIT 2", span).fetchall()) < 2:
             return
-        stored = db.execute(f"SELECT {', '.join(Stored._fields)} {plays} ORDER BY id", span)
-        pairs = sorted(find(map(Stored._make, stored)))
+        pairs = sorted(find(db.execute(f"SELECT {_PLAY} {plays}", span)))
     _in_turns(database, "INSERT OR IGNORE INTO echoes VALUES (?, ?)", pairs)
 
 
@@ -233,4 +228,5 @@ def _mark(
     when = at.timestamp(), None if (offset := at.utcoffset()) is None else offset.total_seconds()
     what = None, None, None, _as_json(facts)
     db.execute(_INSERT, [f"{kind}-{batch}", profile, batch, "import", kind, *when, *what])
-    db.execute("UPDATE stamps SET journal = random()")
+    # Only the weather leaves every history as it was.
+    stamps.renew(db, "news" if facts["kind"] == "weather" else "journal")

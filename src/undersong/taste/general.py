@@ -80,15 +80,20 @@ class Taste:
         self.affinity = np.log(
             self._own * ((skips + welcomes + 1) / (welcomes + 1)) + self._borrowed
         )
-        if most := self._gain.max(initial=0):
-            # A Keep says as much as any number of plays elsewhere.
-            gain = np.maximum(self._gain, most * self._kept)
-            self.affinity += gain * np.exp(-_SKIP_UNDOES * self._here[-1, 0])
+        if self._gain.any() or self._elsewhere[-1].any():
+            self._heed_presses()
 
     def recency(self, at: datetime) -> Column:
         """A penalty for having been heard lately: zero for a track that never was."""
         heard = np.isfinite(self._heard_at) * np.float32(_JUST_HEARD)
         return np.asarray(heard * fading(at.timestamp() - self._heard_at, _RECENCY_HALF_LIFE_S))
+
+    def _heed_presses(self) -> None:
+        """Add the gain from plays elsewhere. A skip here takes it away, and a Keep earns it all."""
+        unskipped = np.exp(-_SKIP_UNDOES * self._here[-1, 0])
+        self.affinity += self._gain * unskipped
+        kept = np.flatnonzero(self._kept)
+        self.affinity[kept] += unskipped[kept] * (max(self.affinity.max(), 0) - self.affinity[kept])
 
     def _note_hearings(self, history: History, rows: Rows) -> None:
         heard = (rows >= 0) & ~ended_as(history, *_NO_HEARING)

@@ -129,7 +129,9 @@ class Liking:
         mean, variance = self._with_groups(self._by_sound, self.window, *self._surprises())
         precision, pull = self._records(slice(None))
         left = 1 / (1 + variance * precision)
-        return (self._expected + mean + variance * pull) * left, variance * left
+        return np.asarray((self._expected + mean + variance * pull) * left), np.asarray(
+            variance * left
+        )
 
     def _with_groups(
         self, by_sound: Regression, rows: Rows, own_precision: Column, own_pull: Column

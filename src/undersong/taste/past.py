@@ -53,7 +53,7 @@ class Past:
         against = _SKIP_AGAINST_PLAY * skips
         liking = (plays * by_plays - against * PRESS[0]) / np.maximum(plays + against, 1e-9)
         precision = _SKIP * skips + _PLAY * plays
-        return cls(liking.astype(np.float32), precision * _SUREST / (precision + _SUREST))
+        return cls(*np.array([liking, precision * _SUREST / (precision + _SUREST)], np.float32))
 
 
 def endings(history: History, catalog: Catalog, rows: Rows) -> tuple[Mask, Mask]:

@@ -28,7 +28,7 @@ def plays(layout: Layout, columns: Columns, date_order: str | None) -> pl.DataFr
     if (rows["at"] % 60 != 0).any():
         # To the second, the same row twice is the same play.
         rows = rows.unique(maintain_order=True)
-    if rows["times"].cast(pl.Int64).sum() + rows["skips"].cast(pl.Int64).sum() > MOST_PLAYS:
+    if (rows["times"] + rows["skips"]).cast(pl.Int64).sum() > MOST_PLAYS:
         raise BadTableError(columns.name, f"it has more than {MOST_PLAYS:,} plays, so split it")
     skips = rows.with_columns(outcome=pl.lit(Outcome.SKIPPED.value), times="skips")
     rows = pl.concat([_repeated(rows), _repeated(skips)])

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import polars as pl
 
@@ -25,6 +26,7 @@ from undersong.connect.tables import (
 from undersong.domain.listen import Outcome
 
 _START_BYTES, _SAMPLE = 1 << 16, 100
+_NAMED_AS_HISTORY = re.compile(r"(?:history|endsong)[^/]*$", re.IGNORECASE)
 _NO_HISTORY = (
     "it holds no plays that are known here, so give an export of Spotify, Last.fm or ListenBrainz, "
     "Apple Music's Play History Daily Tracks, or a table with the columns date, artist and title"
@@ -35,6 +37,9 @@ class Fault(NamedTuple):
     file: str
     line: int
     reason: str
+
+    def as_error(self, more: str = "") -> BadTableError:
+        return BadTableError(self.file, self.reason + more, self.line)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -78,8 +83,7 @@ def read_history(path: Path, *, date_order: str | None = None) -> Log:
     found = pl.concat(log.plays for log in logs).unique(maintain_order=True)
     faults = tuple(fault for log in logs for fault in log.faults)
     if len(faults) > len(found):
-        file_name, line, reason = faults[0]
-        raise BadTableError(file_name, f"{reason} (most rows are bad, so none was taken)", line)
+        raise faults[0].as_error(" (most rows are bad, so none was taken)")
     return Log(found, faults, sum(log.not_music for log in logs), tuple(others))
 
 
@@ -141,51 +145,44 @@ def _fold(header: str) -> str:
 
 def _read_table(file: IO[bytes], name: str, date_order: str | None) -> Log | None:
     found = _recognised(parse_table(file.read(LARGEST_BYTES + 1), name))
-    return None if found is None else _log(*found, date_order, lambda line, why: (line, why))
+    return None if found is None else _log(*found, date_order)
 
 
 def _read_json(
     file: IO[bytes], name: str, date_order: str | None, *, among_others: bool
 ) -> Log | None:
-    stream, sample, broken = records(file, name), [], None
-    try:
-        sample.extend(islice(stream, _SAMPLE))
-    except BadTableError as error:
-        broken = error
+    sample: list[tuple[int, Any]] = []
+    # What else an export holds need not be sound, and a broken history fails again below.
+    excused = among_others and not _NAMED_AS_HISTORY.search(name)
+    with suppress(BadTableError) if excused else nullcontext():
+        sample.extend(islice(records(file, name), _SAMPLE))
     for layout in LAYOUTS:
         wanted = flattening.paths([record for _, record in sample], layout.spellings)
         if wanted.keys() >= set(layout.needs):
             break
     else:
-        # Whatever else an export holds need not be sound.
-        if broken and (not among_others or re.search(r"(?i)(history|endsong)[^/]*$", name)):
-            raise broken
         return None
-    if broken:
-        raise broken
-    columns, lines = flattening.flatten(chain(sample, stream), wanted, name)
-    shared = len(set(lines)) < len(lines)
+    file.seek(0)
+    columns, lines = flattening.flatten(records(file, name), wanted, name)
+    crowded = len(set(lines)) < len(lines)
 
-    def locate(place: int, why: str) -> tuple[int, str]:
-        return lines[place], f"in record {place + 1:,}, {why}" if shared else why
+    def located(place: int, reason: str) -> Fault:
+        return Fault(
+            name, lines[place], f"in record {place + 1:,}, {reason}" if crowded else reason
+        )
 
     try:
-        return _log(layout, columns, date_order, locate)
+        log = _log(layout, columns, date_order)
     except BadTableError as error:
         if error.line is None:
             raise
-        line, why = locate(error.line, error.clause)
-        raise BadTableError(name, why, line) from error
+        raise located(error.line, error.clause).as_error() from error
+    return replace(log, faults=tuple(located(place, reason) for _, place, reason in log.faults))
 
 
-def _log(
-    layout: Layout,
-    columns: Columns,
-    date_order: str | None,
-    locate: Callable[[int, str], tuple[int, str]],
-) -> Log:
+def _log(layout: Layout, columns: Columns, date_order: str | None) -> Log:
     music = layout.music(columns)
     found, noted = plays(layout, music, date_order), columns.faults or {}
-    faults = [Fault(columns.name, *locate(line, why)) for line, why in sorted(noted.items())]
-    sound = [(~rows["line"].is_in(list(noted))).sum() for rows in (columns, music)]
-    return Log(found, tuple(faults), int(sound[0] - sound[1]))
+    faults = tuple(Fault(columns.name, *fault) for fault in sorted(noted.items()))
+    sound, of_music = (len(x.where(~x["line"].is_in(list(noted)))) for x in (columns, music))
+    return Log(found, faults, sound - of_music)

@@ -32,6 +32,9 @@ JOURNAL = Migration(
             payload TEXT NOT NULL
         )""",
         "CREATE INDEX events_by_kind ON events (profile, kind, seq)",
+        "CREATE INDEX listens_by_source ON events (profile, source, seq) WHERE kind = 'listen'",
+        """CREATE INDEX examples ON events (profile, kind, seq)
+            WHERE kind = 'listen' AND source NOT IN ('session', 'playlist')""",
         "CREATE INDEX imports ON events (batch) WHERE kind = 'import'",
         "CREATE INDEX undos ON events (batch) WHERE kind = 'undo'",
         # An event's own `batch` is the first that brought it. These brought it again.

@@ -1,0 +1,113 @@
+"""`undersong import`."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from undersong.cli.common import Context, counted, say
+from undersong.domain.errors import UndersongError
+
+if TYPE_CHECKING:
+    from undersong.app.importing import Imported
+    from undersong.store.imports import Batch
+
+_LISTED = 10
+_THINGS = {"history": "play", "playlist": "track", "weather": "day"}
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    activity: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The activity that the playlists are for.")
+    ] = None
+    date_order: Annotated[
+        Literal["dmy", "mdy", "ymd"] | None,
+        typer.Option(help="How to read a date such as 01/02/2024."),
+    ] = None
+    units: Annotated[
+        str | None, typer.Option(metavar="UNITS", help="A weather table's: metric or imperial.")
+    ] = None
+
+
+def import_(
+    context: Context,
+    reading: Reading,
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="FILE...", help="Files, folders or ZIPs; with --undo, batches."),
+    ] = None,
+    undo: Annotated[
+        bool, typer.Option("--undo", help="Take back the named batches, or else the latest.")
+    ] = False,
+    listing: Annotated[bool, typer.Option("--list", help="List the imports so far.")] = False,
+) -> None:
+    """Import listening histories, charts, playlists and weather tables."""
+    from undersong.app import importing
+
+    if listing and (undo or files):
+        raise UndersongError("--list takes nothing else; import or undo in a command of its own.")
+    if not (files or undo or listing):
+        raise UndersongError("Name a file to import, as in `undersong import my_spotify_data.zip`.")
+    with context.library() as library:
+        if listing:
+            _show_batches(context, importing.batches(library))
+        elif undo:
+            for batch in files or [""]:
+                _show_batches(context, [importing.undo(library, batch or None)])
+        else:
+            failed = False
+            for file in files or ():
+                try:
+                    for result in importing.import_files(library, [file], **asdict(reading)):
+                        _show(context, result)
+                except UndersongError as error:
+                    say(str(error))
+                    failed = True
+            if failed:
+                raise typer.Exit(1)
+
+
+def _show(context: Context, result: "Imported") -> None:
+    thing = _THINGS[result.kind]
+    matched = result.matched if isinstance(result.matched, int) else len(result.matched)
+    total = matched + result.missed
+    told = [counted(total, thing)]
+    if total and thing != "day":
+        # Rounded down, so that only all of them are 100%.
+        told.append(f"{matched:,} ({100 * matched // total}%) in your library")
+    undoing = f" Undo with `undersong import --undo {result.batch}`." if result.new else ""
+    context.show(
+        result.as_json(), f"{result.file}: {', '.join(told)}, {result.new:,} new.{undoing}"
+    )
+
+    if result.misses and not context.json:
+        if thing == "play":
+            say("The most played of the rest, which will count once you have the music:")
+            _list([f"{miss.count:>6,}  {miss.name}" for miss in result.misses])
+        else:
+            say("Not in your library:")
+            _list([miss.name for miss in result.misses])
+    if result.bad_rows:
+        say(f"Left out {counted(len(result.bad_rows), 'bad row')}:")
+        _list([f"{x.file or result.file}, line {x.line}: {x.reason}." for x in result.bad_rows])
+    for note in result.notes:
+        say(note)
+
+
+def _list(lines: Sequence[str]) -> None:
+    for line in lines[:_LISTED]:
+        say(f"  {line}")
+    if len(lines) > _LISTED:
+        say(f"  and {len(lines) - _LISTED:,} more; --json lists all.")
+
+
+def _show_batches(context: Context, batches: Sequence["Batch"]) -> None:
+    if not batches:
+        say("Nothing has been imported.")
+    for batch in batches:
+        at, size = batch.at.astimezone(), counted(batch.events, _THINGS[batch.kind])
+        line = f"{batch.id}  {at:%Y-%m-%d %H:%M}  {size}  {batch.file}"
+        record = asdict(batch) | {"at": at.isoformat(timespec="seconds")}
+        context.show(record, line + ("  (undone)" if batch.undone else ""))
