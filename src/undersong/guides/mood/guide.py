@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from undersong.domain.catalog import Catalog, Column
+from undersong.domain.catalog import Catalog, Column, Mask
 from undersong.domain.guide import (
     SCORE_LIMIT,
     AskFeeling,
@@ -22,6 +22,7 @@ from undersong.guides.mood.discards import aversion
 from undersong.guides.mood.music import Music
 from undersong.guides.mood.ours import Learner, Ours
 from undersong.guides.mood.paper import Paper
+from undersong.guides.mood.path import shuns_anger
 from undersong.guides.mood.plane import Floats
 from undersong.guides.mood.response import NO_EVIDENCE, SITUNES
 from undersong.guides.mood.trips import Logbook, Trip, remembered
@@ -73,11 +74,10 @@ class MoodGuide:
         score = self._method.score(way, before[-1] if before else None) - self._aversion
         usable = catalog.playable.copy()
         usable[catalog.known_rows(moment.unheard)] = False
-        if self._shuns_anger(way):
-            usable &= ~self._music.angry
-        ratio = _log_ratio(score, usable)
-        if self._shuns_anger(way):
-            ratio[self._music.angry] = -SCORE_LIMIT
+        if self._journey.training or not shuns_anger(self._music, way):
+            return _log_ratio(score, usable)
+        ratio = _log_ratio(score, usable & ~self._music.angry)
+        ratio[self._music.angry] = -SCORE_LIMIT
         return ratio
 
     def explain(self, track: str, catalog: Catalog, moment: Moment) -> str:
@@ -127,13 +127,8 @@ class MoodGuide:
         present = aversion([self._trip], self._journey.target, self._music)
         self._aversion = self._earlier_aversion + present
 
-    def _shuns_anger(self, way: Way) -> bool:
-        """Outside training, angry music is only for meeting anger or for reaching it."""
-        leaving = name_of(way.trip.start) == "anger" and way.progress < 1 / 2
-        return not (self._journey.training or leaving or name_of(way.trip.target) == "anger")
 
-
-def _log_ratio(score: Column, usable: np.ndarray) -> Column:
+def _log_ratio(score: Column, usable: Mask) -> Column:
     """Scores against the average usable track's chance, squeezed into the limits in their order."""
     among = score[usable] if usable.any() else score
     best = among.max()

@@ -7,7 +7,7 @@ import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Mask, Rows
 from undersong.domain.mood import EMOTIONS, Feeling
-from undersong.guides.mood.plane import CENTRES, Floats, point
+from undersong.guides.mood.plane import CENTRES, LOGISTIC, Floats, point
 
 FEATURES = {
     "valence": (0.03, 0.42),
@@ -25,6 +25,8 @@ that what was learnt still holds when the library changes."""
 FURTHEST = 2.5
 """In standard deviations. A straight line says little about what lies further out."""
 
+# Ranks become normal scores of this spread, about that of a varied library's own estimates.
+_SPREAD = 0.5
 # Enough to know a percentile to within two points.
 _SAMPLE = 2048
 # A cell's kind of music is the mean of this share of the library, nearest to its centre.
@@ -32,8 +34,8 @@ _KIND_SHARE = 0.03
 # Estimated moods reach about this share of the way to the plane's edge, and a track within this
 # distance is in the right part of it.
 _REACH, _NEAR = 0.75, 0.35
-# The least that separates anger from its neighbour, anxiety.
-_ANGER_RADIUS = 0.35
+# Anger's corner reaches this far towards the middle, which stops short of anxiety.
+_ANGER_RADIUS = 0.3
 
 
 def standardised(catalog: Catalog) -> Column:
@@ -68,7 +70,7 @@ class Music:
 
     @cached_property
     def places(self) -> Column:
-        """(2, n): ranks of valence and arousal from -1 to 1, so that any library fills the plane."""
+        """(2, n): valence and arousal by rank, so that any library fills the plane."""
         return np.array(
             [self._ranked(self.catalog.valence), self._ranked(self.catalog.arousal)], np.float32
         )
@@ -114,5 +116,6 @@ class Music:
         values, counts = np.unique(sample[~np.isnan(sample)], return_counts=True)
         if not len(values):
             return np.zeros(len(trait))
-        ranks = (2 * counts.cumsum() - counts) / counts.sum() - 1
-        return np.asarray(np.nan_to_num(np.interp(trait, values, ranks)))
+        below = (counts.cumsum() - counts / 2) / counts.sum()
+        places = (_SPREAD / LOGISTIC * np.log(below / (1 - below))).clip(-1, 1)
+        return np.asarray(np.nan_to_num(np.interp(trait, values, places)))

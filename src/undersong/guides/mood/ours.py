@@ -1,8 +1,7 @@
 """The default method: a path through the library, bent by all that answers have taught."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, reduce
-from operator import add
+from functools import cached_property
 from random import Random
 
 import numpy as np
@@ -15,7 +14,7 @@ from undersong.guides.mood.plane import CENTRES, Floats
 from undersong.guides.mood.policy import BOUT, Cells
 from undersong.guides.mood.response import NO_EVIDENCE, Response
 from undersong.guides.mood.steering import Steering
-from undersong.guides.mood.trips import Trip
+from undersong.guides.mood.trips import Trip, evidence_of
 from undersong.guides.mood.way import Way
 from undersong.learn.averaging import Evidence
 from undersong.learn.go_explore import Archive, Step
@@ -41,7 +40,7 @@ class Ours:
     ) -> None:
         self._journey, self._music, self._past, self._learn = journey, music, past, learn
         self._target = plane.point(journey.target)
-        self._past_evidence = reduce(add, (trip.evidence(music) for trip in past), NO_EVIDENCE)
+        self._past_evidence = evidence_of(past, music)
         self._past_cells = Cells.of(past, journey.target, music)
 
     def follow(self, trip: Trip) -> None:
@@ -96,7 +95,7 @@ class Ours:
         return list(way.waypoints(places))
 
     def _exploring(self, way: Way) -> bool:
-        """Training ends with a bout that heads for the target, so as to leave the listener there."""
+        """The last bout of training heads for the target, so as to leave the listener there."""
         return way.done % way.length < way.length - BOUT
 
     def _suits_better(self, track: str, way: Way) -> bool:

@@ -3,11 +3,12 @@
 import numpy as np
 
 from undersong.domain.catalog import Column
+from undersong.domain.mood import name_of
 from undersong.guides.mood.music import Music
 from undersong.guides.mood.plane import point
 from undersong.guides.mood.way import Way
 
-# A track 0.3 from the waypoint, which is 15 percentiles, is half as likely to suit as one on it.
+# A track that is a cell's width from the waypoint is about a quarter as likely to suit.
 _FIRMNESS = 8.0
 # What a step in sound costs if it is as long as between two random tracks, and the most it can.
 _STEP, _LONGEST_STEP = 2.0, 2.0
@@ -23,6 +24,18 @@ def nearness(music: Music, way: Way) -> Column:
     if 1 < way.ahead <= _MOST_PLANNED and len(music.playable) < _CROWDED * way.length:
         cost += _later_cost(music, way)
     return -_FIRMNESS * cost
+
+
+def shuns_anger(music: Music, way: Way) -> bool:
+    """Angry music is only for meeting anger or reaching it.
+
+    Where a list cannot do without it, the path puts it early, whereas a ban would put it last.
+    """
+    leaving = name_of(way.trip.start) == "anger" and way.progress < 1 / 2
+    needed = (
+        len(music.playable) - np.count_nonzero(music.angry & music.catalog.playable) < way.length
+    )
+    return not (leaving or needed or name_of(way.trip.target) == "anger")
 
 
 def smoothed(score: Column, music: Music, previous: str | None) -> Column:
@@ -48,6 +61,8 @@ def _later_cost(music: Music, way: Way) -> Column:
     """
     played = music.catalog.known_rows([*way.trip.heard, *way.unheard])
     rows = np.setdiff1d(music.playable, played)
+    if shuns_anger(music, way):
+        rows = rows[~music.angry[rows]]
     direction = point(way.trip.target) - point(way.trip.start)
     rows = rows[np.argsort(direction @ music.places[:, rows], kind="stable")]
     later = np.zeros(len(music.catalog), np.float32)

@@ -21,8 +21,8 @@ CENTRES: Floats = np.array([(valence, arousal) for valence in _MIDDLES for arous
 FAR = 2.0
 """The distance at which closeness is nil: from one side of the plane to the other."""
 
-# The logistic curve of this slope is within 0.01 of the normal distribution function.
-_LOGISTIC = 1.702
+LOGISTIC = 1.702
+"""The logistic curve of this slope is within 0.01 of the normal distribution function."""
 
 
 def point(feeling: Feeling) -> Floats:
@@ -55,7 +55,7 @@ def closeness(feeling: Feeling, target: Feeling) -> float:
 
 def bands(means: Floats, noise: float) -> Floats:
     """The (..., SIDE) chances that noisy values on one axis fall in each band of cells."""
-    below = 1 / (1 + np.exp(_LOGISTIC / noise * (means[..., None] - _EDGES)))
+    below = 1 / (1 + np.exp(LOGISTIC / noise * (means[..., None] - _EDGES)))
     below[..., 0], below[..., -1] = 0, 1
     return np.diff(below)
 

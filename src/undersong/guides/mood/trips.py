@@ -1,7 +1,7 @@
 """Journeys as they went: the tracks that were heard, and what the listener said after each."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -136,10 +136,15 @@ class Logbook:
         return self.trips[began]
 
 
+def evidence_of(trips: Iterable[Trip], music: Music) -> Evidence:
+    return sum((trip.evidence(music) for trip in trips), NO_EVIDENCE)
+
+
 def remembered(history: History, also: float | None = None) -> History:
     """The listens of the trips that `Logbook.told` would give, and of the one begun at `also`."""
     rows = np.flatnonzero(~np.isnan(history.journey))
     began, outcome = history.journey[rows], history.outcome[rows]
+    own = np.nan if also is None else also
     answered = (outcome == Outcome.FELT.value) & ~np.isnan(history.felt_valence[rows])
-    told = np.unique(began[(answered | (outcome == Outcome.DISCARDED.value)) & (began != also)])
-    return history[rows[np.isin(began, told[-REMEMBERED:]) | (began == also)]]
+    told = np.unique(began[(answered | (outcome == Outcome.DISCARDED.value)) & (began != own)])
+    return history[rows[np.isin(began, told[-REMEMBERED:]) | (began == own)]]

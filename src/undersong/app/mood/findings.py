@@ -1,0 +1,98 @@
+"""Gathering the mood report's figures."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from operator import attrgetter
+
+import numpy as np
+
+from undersong.app import shelf
+from undersong.app.library import Library
+from undersong.domain.catalog import Catalog, Rows
+from undersong.domain.mood import Feeling
+from undersong.domain.track import Track
+from undersong.guides.mood import tables
+from undersong.guides.mood.music import Music
+from undersong.guides.mood.response import SITUNES
+from undersong.guides.mood.tables import Effect, Place, Recap
+from undersong.guides.mood.trips import Logbook, evidence_of, remembered
+from undersong.store import tracks
+
+JOURNEYS = 20
+LEAST_ANSWERS = 10
+"""With fewer, the effects would be the population's and not the listener's."""
+
+_FAVOURITES, _MOVERS = 5, 3
+# Untagged tracks are groups of one with no name, so more are looked at than are shown.
+_GROUPS_TRIED = 50
+_DIRECTIONS = {
+    "Brighter": Feeling(1, 0),
+    "Darker": Feeling(-1, 0),
+    "Livelier": Feeling(0, 1),
+    "Quieter": Feeling(0, -1),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Favourite:
+    name: str
+    plays: int
+    """Less skips."""
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """Each is empty while there is too little to go on."""
+
+    journeys: list[Recap]
+    archive: list[Place]
+    effects: list[Effect]
+    movers: dict[str, list[str]]
+    artists: list[Favourite]
+    genres: list[Favourite]
+    answers: int
+
+
+def find(library: Library, profile: str, now: datetime) -> Findings:
+    catalog = shelf.load_catalog(library.database)
+    history, music, logbook = (
+        shelf.load_history(library.database, profile),
+        Music(catalog),
+        Logbook(),
+    )
+    logbook.add(remembered(history))
+    evidence = evidence_of(logbook.told(), music)
+    response, known = SITUNES.response(evidence), evidence.count >= LEAST_ANSWERS
+    movers = {
+        name: [x.label for x in _named(library, tables.movers(response, music, way, _MOVERS))]
+        for name, way in _DIRECTIONS.items()
+        if known and len(music.playable)
+    }
+    welcomes = tables.welcomes(history, catalog)
+    return Findings(
+        journeys=tables.recaps(history, JOURNEYS),
+        archive=tables.places(logbook.told(), music),
+        effects=tables.effects(response) if known else [],
+        movers=movers,
+        artists=_favourites(library, catalog, welcomes, "artist"),
+        genres=_favourites(library, catalog, welcomes, "genre"),
+        answers=evidence.count,
+    )
+
+
+def _favourites(library: Library, catalog: Catalog, welcomes: Rows, tag: str) -> list[Favourite]:
+    """A catalog numbers each artist and genre by the row of its first track."""
+    plays = np.bincount(attrgetter(tag)(catalog), welcomes).astype(int)
+    found = [
+        Favourite(name, int(plays[row]))
+        for row in np.argsort(-plays, kind="stable")[:_GROUPS_TRIED]
+        if plays[row] > 0
+        for track in _named(library, [catalog.ids[row]])
+        if (name := getattr(track, tag))
+    ]
+    return found[:_FAVOURITES]
+
+
+def _named(library: Library, ids: list[str]) -> list[Track]:
+    with library.database.read() as db:
+        return [copy for track in ids for copy in tracks.copies(db, track)[:1]]
