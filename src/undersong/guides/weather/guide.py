@@ -1,30 +1,119 @@
-"""The weather guide."""
+"""Music for a kind of weather, or for what it is outside."""
+
+from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column
-from undersong.domain.guide import Moment, Request
+from undersong.domain.guide import SCORE_LIMIT, Moment, Request, Tell
 from undersong.domain.history import History
 from undersong.domain.listen import Listen
-from undersong.domain.weather import Weather
-from undersong.guides.weather.prior import PRIORS, standard_traits
+from undersong.domain.weather import Weather, day_of
+from undersong.guides.weather import days
+from undersong.guides.weather.events import EVENTS, events
+from undersong.guides.weather.hearings import hearings
+from undersong.guides.weather.kinds import NOW
+from undersong.guides.weather.listener import Listener, Voices
+from undersong.guides.weather.prior import PRIORS, SEASONAL
+
+# A voice that changes a track's chance by less than a tenth is not worth a word.
+_AUDIBLE = 0.1
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Outlook:
+    """All that is worked out for one date."""
+
+    date: date
+    voices: Voices
+    score: Column
+    day: str
+    """As in "a rainy day"."""
+    music: str
+    notice: str | None
 
 
 class WeatherGuide:
     def __init__(self, kind: str, weather: Weather) -> None:
-        self._prior = PRIORS.get(kind, PRIORS["cloudy"])
+        self._kind, self._weather = kind, weather
+        self._heard: list[History] = []
+        self._listener: Listener | None = None
+        self._outlook: _Outlook | None = None
 
     def fit(self, history: History, catalog: Catalog) -> None:
-        pass
+        self._heard, self._outlook = [history], None
+        self._listener = Listener(history, catalog, self._weather)
 
     def observe(self, listen: Listen, catalog: Catalog) -> None:
-        pass
+        """Nothing that this guide chose counts, so within a session there is all but no work."""
+        if len(hearings(latest := History.of([listen])).date):
+            self._heard.append(latest)
+            self._listener = self._outlook = None
 
     def score(self, catalog: Catalog, moment: Moment) -> Column:
-        return standard_traits(catalog) @ np.array(self._prior.weights, np.float32)
+        return self._look(catalog, moment).score
 
     def explain(self, track: str, catalog: Catalog, moment: Moment) -> str:
-        return f"By the prior, {self._prior.music} music suits a {self._prior.day} day."
+        outlook, row = self._look(catalog, moment), catalog.row_of[track]
+        weather, prior, habit = (float(voice[row]) for voice in outlook.voices)
+        day, music = outlook.day, outlook.music
+        if weather > max(prior, _AUDIBLE):
+            played = self._listener is not None and self._listener.plays.counts[row] > 0
+            what = "it" if played else "music like it"
+            return f"Your history says that you play {what} {_more(weather)} on {day}."
+        if prior > _AUDIBLE:
+            return f"Suits {day} by the prior, which favours {music} music."
+        if weather < min(prior, -_AUDIBLE):
+            return f"Your history says that it suits {day} less, but closer choices have played."
+        if habit > _AUDIBLE and prior > -_AUDIBLE:
+            return f"Your history has it lately or at this time of year, on {day} or any other."
+        if prior < -_AUDIBLE:
+            return f"Less suited to {day} by the prior, but closer choices have played."
+        return f"Neither your history nor the prior has a view of it on {day}."
 
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
-        return []
+        notice = self._look(catalog, moment).notice
+        return [Tell(notice)] if notice else []
+
+    def _look(self, catalog: Catalog, moment: Moment) -> _Outlook:
+        if self._listener is None:
+            self._listener = Listener(History.joined(self._heard), catalog, self._weather)
+        if self._outlook is None or self._outlook.date != moment.at.date():
+            self._outlook = self._work_out(self._listener, moment.at.date())
+        return self._outlook
+
+    def _work_out(self, listener: Listener, when: date) -> _Outlook:
+        dates = np.array([day_of(when)])
+        kind, notice, word = self._kind, None, None
+        if kind == NOW:
+            today = events(days.on(self._weather, dates), self._weather)[0]
+            shares = {name: 1.0 for name in PRIORS if today[EVENTS.index(name)] == 1}
+            # The first is what a listener would call the day. The others only colour it.
+            shares |= dict.fromkeys(list(shares)[1:], 0.3)
+            if not shares:
+                word = days.SEASONS[days.seasons(self._weather, dates)[0]]
+                shares = {SEASONAL[word]: 0.6}
+                notice = self._unknown(word) if np.isnan(today).all() else None
+            kind, voices = next(iter(shares)), listener.on_day(dates[0], today, shares)
+        else:
+            voices = listener.in_kind(kind, dates[0])
+        score = np.sum(voices, axis=0, dtype=np.float32)
+        score = np.clip(score - score.sum() / max(len(score), 1), -SCORE_LIMIT, SCORE_LIMIT)
+        score.flags.writeable = False
+        word = word or PRIORS[kind].day
+        day = f"{'an' if word == 'autumn' else 'a'} {word} day"
+        return _Outlook(when, voices, score, day, PRIORS[kind].music, notice)
+
+    def _unknown(self, season: str) -> str:
+        if np.isfinite(self._weather.latitude).any():
+            return f"Today's weather is not known, so the music follows the season, {season}."
+        return (
+            f"Today's weather is not known, so the music follows the season, taken to be {season}; "
+            "`undersong weather place NAME` says where you are."
+        )
+
+
+def _more(log_ratio: float) -> str:
+    ratio = np.exp(log_ratio)
+    return f"{ratio - 1:.0%} more" if ratio < 2 else f"{ratio:.1f} times as much"

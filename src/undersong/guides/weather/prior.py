@@ -24,17 +24,21 @@ class Prior(NamedTuple):
 
 
 PRIORS = {
-    "rain": Prior("rainy", "wistful, quiet", (-0.3, -0.25, 0.1, -0.05)),
-    "snow": Prior("snowy", "tender, acoustic", (0.2, -0.3, 0.25, 0)),
     "storm": Prior("stormy", "dark, dramatic", (-0.3, 0.35, 0, -0.1)),
+    "snow": Prior("snowy", "tender, acoustic", (0.2, -0.3, 0.25, 0)),
+    "rain": Prior("rainy", "wistful, quiet", (-0.3, -0.25, 0.1, -0.05)),
     "fog": Prior("foggy", "hushed, drifting", (-0.1, -0.3, 0, -0.2)),
-    "cloudy": Prior("cloudy", "subdued", (-0.2, -0.15, 0, 0)),
-    "sunny": Prior("sunny", "bright, lively", (0.4, 0.15, 0, 0.05)),
     "hot": Prior("hot", "upbeat, danceable", (0.2, 0.15, -0.1, 0.3)),
-    "humid": Prior("humid", "easy, swaying", (0.15, -0.2, 0, 0.3)),
+    "sunny": Prior("sunny", "bright, lively", (0.4, 0.15, 0, 0.05)),
     "cold": Prior("cold", "calm, acoustic", (0, -0.2, 0.3, -0.1)),
     "windy": Prior("windy", "restless", (0, 0.35, 0, -0.1)),
+    "humid": Prior("humid", "easy, swaying", (0.15, -0.2, 0, 0.3)),
+    "cloudy": Prior("cloudy", "subdued", (-0.2, -0.15, 0, 0)),
 }
+"""The more striking first."""
+
+SEASONAL = {"winter": "cold", "spring": "sunny", "summer": "hot", "autumn": "cloudy"}
+"""What stands in for a day whose weather is not known, or is nothing in particular."""
 
 
 def standard_traits(catalog: Catalog) -> Column:

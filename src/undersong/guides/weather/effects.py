@@ -1,0 +1,134 @@
+"""What the weather does to each song, believed only as far as the whole history bears it out.
+
+A song is of one type: indifferent, or so many times likelier on the days of one event. How common
+each type is comes from all the songs (empirical Bayes, by EM), so where none answers to the
+weather, a lucky streak earns nothing. Events compete for a song, so that rain and cloud are not
+counted twice. A song also takes after its artist and its sound, which is all that a new one can do.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from undersong.domain.catalog import Column, Rows
+from undersong.guides.weather.contrast import FEWEST_DAYS, Blocks, Contrast
+from undersong.guides.weather.indices import Floats
+from undersong.guides.weather.plays import Plays
+from undersong.guides.weather.sound import Leanings, daily, leanings
+
+# The songs, and the artists, that are weighed one by one. The others have too few plays to tell.
+_MOST, _LEAST_DAYS = 1200, 4
+_RATIOS = np.array([1.3, 1.8, 3, 6, 12], np.float32)
+_LOG_RATIOS = np.concatenate([np.log(_RATIOS), -np.log(_RATIOS)])[:, None, None]
+# The types are counted as if this many indifferent songs had been seen as well.
+_INDIFFERENT = 30
+_SWEEPS = 40
+_LEAST_LIFT = 0.05
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Effects:
+    slopes: Column
+    """(songs, events). Against an average day, a song is 1 + slopes @ unusual(day) as likely."""
+    usual: Column
+    """Each event's share of the days."""
+    sound: Leanings | None = None
+    """The part of the slopes that comes through sound."""
+
+    def unusual(self, happened: Floats) -> Column:
+        """Days as differences from the average one. What is not known is no different."""
+        return np.nan_to_num(happened - self.usual).astype(np.float32)
+
+    def log_lift(self, unusual: Column, songs: Rows | slice = np.s_[:]) -> Column:
+        """How much likelier the songs are than on an average day: all on one, or each on its own."""
+        lift = 1 + np.einsum("...i,...i", self.slopes[songs], unusual)
+        return np.asarray(np.log(np.maximum(lift, _LEAST_LIFT)))
+
+    def swing(self, songs: Rows) -> Column:
+        """Roughly the standard deviation of each song's lift from day to day."""
+        return np.asarray(np.sqrt(np.square(self.slopes[songs]) @ (self.usual * (1 - self.usual))))
+
+
+def weighed(plays: Plays) -> Rows:
+    return plays.most_played(_MOST, _LEAST_DAYS)
+
+
+def fit(plays: Plays, happened: Floats, sound: Column | None = None) -> Effects:
+    """From the (days, events) weather of the plays' dates, and (songs, traits) of sound."""
+    known = np.isfinite(happened)
+    usual = (np.nansum(happened, axis=0) / np.maximum(known.sum(axis=0), 1)).astype(np.float32)
+    days = known.any(axis=1)
+    slopes = np.zeros((len(plays.artist), len(usual)), np.float32)
+    if days.sum() < FEWEST_DAYS:
+        return Effects(slopes, usual)
+    plays, blocks = plays.on(days), Blocks(happened[days])
+    leaning = None if sound is None else leanings(blocks, daily(plays, sound))
+    if sound is not None and leaning:
+        slopes += sound @ leaning.weights.T
+    if len(weighed(plays.of_artists)):
+        slopes += _by_name(blocks, plays, slopes, usual)
+    return Effects(slopes, usual, leaning)
+
+
+def _by_name(blocks: Blocks, plays: Plays, explained: Column, usual: Column) -> Column:
+    """The (songs, events) slopes of songs and their artists, beyond those explained already."""
+    songs, artists = weighed(plays), weighed(plays.of_artists)
+    # The last row stands for every artist who is not weighed.
+    row = np.full(len(plays.of_artists.artist), len(artists))
+    row[artists] = np.arange(len(artists))
+    row = row[plays.artist]
+    played = np.flatnonzero(plays.counts * (row < len(artists)))
+    counts, kin = plays.counts[played], row[played]
+    totals = [np.bincount(kin, counts * slope) for slope in explained[played].T]
+    of_artist = _likelihoods(
+        blocks, plays.of_artists.table(artists), totals / np.bincount(kin, counts)
+    )
+    of_song = _likelihoods(blocks, plays.table(songs), explained[songs].T)
+
+    common = _commonness(of_song)
+    by_artist = _normal(np.vstack([of_artist * _commonness(of_artist), common]))
+    # An artist's record includes the song's own, which must not be counted twice.
+    others = by_artist[row[songs]]
+    others = _normal(np.where(row[songs, None] < len(artists), others / of_song, others))
+    kinship = _kinship((of_song * others).sum(axis=1), of_song @ common)
+    slope_of_type = _slopes(usual)
+    slopes = ((kinship * by_artist + (1 - kinship) * common) @ slope_of_type).astype("f")[row]
+    slopes[songs] = _normal(of_song * (kinship * others + (1 - kinship) * common)) @ slope_of_type
+    return np.asarray(slopes)
+
+
+def _likelihoods(blocks: Blocks, table: Column, explained: Column) -> Floats:
+    """(songs, types), each song's up to a factor. The first type is the indifferent one."""
+    evidence = Contrast(blocks, table).evidence(beyond=blocks.overlap @ explained)
+    logs = np.vstack([np.zeros(table.shape[1]), *evidence.log_likelihood(_LOG_RATIOS)]).T
+    return np.asarray(np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -200)))
+
+
+def _commonness(likelihoods: Floats) -> Floats:
+    types = likelihoods.shape[1]
+    indifferent = np.eye(types)[0]
+    common = 0.9 * indifferent + 0.1 / types
+    for _ in range(_SWEEPS):
+        common = common * (1 / (likelihoods @ common) @ likelihoods) + _INDIFFERENT * indifferent
+        common = np.maximum(common / common.sum(), 1e-12)
+    return np.asarray(common)
+
+
+def _kinship(as_artist: Floats, as_any: Floats) -> float:
+    """The share of songs that take after their artist, from how likely each is either way."""
+    kinship = 0.5
+    for _ in range(_SWEEPS):
+        alike = kinship * as_artist / (kinship * as_artist + (1 - kinship) * as_any)
+        kinship = float((alike.sum() + 1) / (len(alike) + 2))
+    return kinship
+
+
+def _slopes(usual: Column) -> Floats:
+    """(types, events)."""
+    more = np.expm1(_LOG_RATIOS)
+    slopes = np.eye(len(usual)) * more / (1 + usual * more)
+    return np.vstack([np.zeros(len(usual)), *slopes])
+
+
+def _normal(weights: Floats) -> Floats:
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
