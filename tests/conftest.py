@@ -10,9 +10,11 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from hypothesis import settings
 
+from tests.open_meteo import open_meteo  # noqa: F401  # a fixture for every test
 from undersong import Library
 from undersong.app.demo import write_demo
 from undersong.app.home import Home
+from undersong.connect.open_meteo.calls import Service
 from undersong.sense.activitywatch import ADDRESS_VARIABLE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -37,10 +39,11 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session", autouse=True)
 def _nothing_of_the_desktop():
-    """Sensing finds no screen, keyring or ActivityWatch but those that a test starts."""
+    """There is no screen, keyring, ActivityWatch or Open-Meteo but those that a test starts."""
     with socket.socket() as closed, pytest.MonkeyPatch.context() as patch:
         closed.bind(("127.0.0.1", 0))
-        patch.setenv(ADDRESS_VARIABLE, f"http://127.0.0.1:{closed.getsockname()[1]}")
+        for name in (ADDRESS_VARIABLE, *(service.setting for service in Service)):
+            patch.setenv(name, f"http://127.0.0.1:{closed.getsockname()[1]}")
         patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
         for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
             patch.delenv(name, raising=False)

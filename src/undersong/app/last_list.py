@@ -5,7 +5,7 @@ from datetime import datetime
 
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen, Outcome
-from undersong.domain.track import Track
+from undersong.domain.track import Status, Track
 from undersong.store import journal, tracks
 from undersong.store.database import Database
 
@@ -36,7 +36,7 @@ def last(database: Database, profile: str) -> LastList | None:
             Item(listen.entry, copy, said[listen.entry])
             for listen in listens
             if listen.outcome is Outcome.LISTED and listen.entry
-            for copy in tracks.copies(db, listen.track)[:1]
+            for copy in sorted(tracks.copies(db, listen.track), key=_is_offline)[:1]
         ]
     if not listens:
         return None
@@ -52,6 +52,10 @@ def rate(database: Database, profile: str, entry: str, suits: bool, at: datetime
         if about[-1].suits != suits:
             rated = _rated(replace(about[0], at=at, suits=suits))
             journal.add_listens(db, profile, [rated], source=journal.PLAYLIST)
+
+
+def _is_offline(track: Track) -> bool:
+    return track.status is Status.OFFLINE
 
 
 def _rated(listen: Listen) -> Listen:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -16,6 +16,8 @@ from undersong.names import one_line
 
 if TYPE_CHECKING:
     from undersong.app.library import Library
+
+Command = TypeVar("Command", bound=Callable[..., None])
 
 Folders = Annotated[
     list[Path] | None, typer.Argument(metavar="FOLDER...", readable=False, help="Folders of music.")
@@ -68,6 +70,12 @@ def _shared(
     ctx.obj = {name: value or earlier.get(name) for name, value in given.items()}
 
 
+def takes_minus(command: Command) -> Command:
+    """Let an argument begin with a minus sign. The command must then refuse a mistyped option."""
+    command.takes_minus = True  # type: ignore[attr-defined]
+    return command
+
+
 def add_shared_options(app: typer.Typer) -> None:
     app.callback()(_shared)
 
@@ -104,4 +112,5 @@ def _add_command(app: typer.Typer, command: Callable[..., None]) -> None:
 
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in parameters}
-    app.command()(run)
+    settings = {"ignore_unknown_options": getattr(command, "takes_minus", False)}
+    app.command(context_settings=settings)(run)
