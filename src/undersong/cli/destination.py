@@ -1,7 +1,6 @@
 """The options that say where a playlist goes."""
 
 import os
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,6 @@ from undersong.names import clock
 
 if TYPE_CHECKING:
     from undersong.app.library import Library
-    from undersong.connect.playlists import Prefix
     from undersong.domain.track import Track
 
 
@@ -74,10 +72,11 @@ class Destination:
 
     def printed(self, tracks: Sequence["Track"], title: str) -> bytes:
         """The list for standard output."""
+        from undersong.app.exporting.lists import prefixes_for
         from undersong.connect.playlists import render
 
         self._warn_of_uncovered(tracks)
-        return render(tracks, "m3u8", title=title, prefixes=self._prefixes())
+        return render(tracks, "m3u8", title=title, prefixes=prefixes_for(self._prefixes()))
 
     def deliver(self, library: "Library", tracks: Sequence["Track"], title: str) -> None:
         """Write and copy whatever was asked for, and say so."""
@@ -104,7 +103,7 @@ class Destination:
 
         name = None if self._file() else self.output
         console = Console(stderr=True)
-        with Progress(console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
             task = bar.add_task("Copying", total=None)
             delivery = copy_to(
                 library,
@@ -134,19 +133,19 @@ class Destination:
     def _codec(self) -> str | None:
         return self.transcode and self.transcode.lower().removeprefix(".")
 
-    def _prefixes(self) -> list["Prefix"]:
-        from undersong.app.exporting.lists import prefix
-
+    def _prefixes(self) -> list[tuple[str, str]]:
         pairs = [text.partition("=") for text in self.prefix or []]
         for old, equals, new in pairs:
             if not (old and equals):
                 raise UndersongError(
                     f"“{old}{equals}{new}” is not OLD=NEW; write it as in ~/Music=/sdcard/Music."
                 )
-        return [prefix(old, new) for old, _, new in pairs]
+        return [(old, new) for old, _, new in pairs]
 
     def _warn_of_uncovered(self, tracks: Sequence["Track"]) -> None:
-        prefixes = self._prefixes()
+        from undersong.app.exporting.lists import prefixes_for
+
+        prefixes = prefixes_for(self._prefixes())
         outside = [t.path for t in tracks if not any(p.covers(t.path) for p in prefixes)]
         if prefixes and outside:
             say(f"No --prefix covers {counted(len(outside), 'track')}, such as {outside[0]}")

@@ -80,6 +80,13 @@ def test_no_file_of_the_listeners_is_touched(copy, watch, tracks):
     assert {name: (watch / name).read_text() for name in theirs} == theirs
 
 
+def test_a_name_that_comes_back_decomposed_is_still_ours(copy, watch, tracks):
+    copy([replace(tracks[0], title="\u00e9")])
+    (watch / "01 \u00e9.mp3").rename(watch / "01 e\u0301.mp3")
+    copy(tracks[1:2])
+    assert names(watch) == ["01 B.mp3", "Run.m3u8"]
+
+
 def test_two_lists_share_a_folder(copy, tracks):
     run, sleep = copy(tracks[:2]), copy(tracks[:2], "Sleep")
     copy(tracks[2:])

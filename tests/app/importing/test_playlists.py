@@ -2,7 +2,7 @@ import pytest
 
 from tests.build import NOON
 from undersong import Library
-from undersong.app.exporting.lists import prefix, write_playlist
+from undersong.app.exporting.lists import write_playlist
 from undersong.app.importing.playlists import import_playlist
 from undersong.connect.playlists import FORMATS
 from undersong.store import imports, journal
@@ -29,7 +29,7 @@ def test_a_list_for_another_machine_comes_back_in_order(
     library, tracks, demo_music, tmp_path, form
 ):
     file = tmp_path / f"list.{form}"
-    write_playlist(file, tracks, prefixes=[prefix(demo_music, "D:\\Tunes")])
+    write_playlist(file, tracks, prefixes=[(demo_music, "D:\\Tunes")])
     imported = import_playlist(library, file, "Workout", NOON)
     assert (imported.matched, imported.missed) == (tuple(track.path for track in tracks), 0)
     assert filed(library) == {"exercising": {track.id for track in tracks}}

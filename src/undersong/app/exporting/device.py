@@ -18,7 +18,7 @@ from undersong.app.exporting.manifest import Copy, Manifest
 from undersong.app.exporting.names import Vacancies, portable
 from undersong.app.exporting.sources import Source, check_codec, contents
 from undersong.app.home import Folder, absolute
-from undersong.connect.playlists import render
+from undersong.connect.playlists import FORMATS, form_of, render
 from undersong.connect.text import caseless
 from undersong.domain.errors import UndersongError, cause
 from undersong.domain.track import Track
@@ -70,8 +70,8 @@ def copy_to(
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise UndersongError(
-                f"{folder} is full, and keeps what it had; free some space, or ask for a shorter "
-                "list, or for smaller files with --transcode."
+                f"{folder} is full, since the old list stays until the new one is whole; free some "
+                "space, or ask for a shorter list, or for smaller files with --transcode."
             ) from error
         raise UndersongError(
             f"{folder} cannot be written ({cause(error)}); check that the device is plugged in "
@@ -128,7 +128,8 @@ class _Transfer:
         self._manifest.save([*earlier, *copies])
         self._swap(stale, kept, [*needed, list_name])
         self._manifest.save(copies)
-        removed = sum(bool(copy.origin) for copy in stale)
+        _settle(self._folder)
+        removed = sum(form_of(Path(copy.name)) not in FORMATS for copy in stale)
         return Delivery(self._folder / list_name, len(needed), len(kept), removed)
 
     def close(self) -> None:
@@ -161,6 +162,16 @@ class _Transfer:
             (self._folder / old.name).rename(self._draft(name))
         for name in sorted([*moved, *drafted]):
             self._draft(name).rename(self._folder / name)
+
+
+def _settle(folder: Path) -> None:
+    """Get the new names onto the device, since it may be pulled out as soon as we have done."""
+    with suppress(OSError):  # Windows opens no folder, and writes through to such a drive anyway.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _on_device(track: Track, path: Path) -> Track:

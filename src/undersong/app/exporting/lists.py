@@ -1,5 +1,6 @@
 """Writing a playlist to a file."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -34,9 +35,13 @@ def check_target(path: Folder) -> Path:
     return real
 
 
-def prefix(old: Folder, new: str) -> Prefix:
-    """The library knows its folders with their links resolved, so `old` is resolved too."""
-    return Prefix(Path(os.path.realpath(absolute(old))), new)
+def prefixes_for(renamed: Iterable[tuple[Folder, str]]) -> list[Prefix]:
+    """Each with and without its links, since the library resolves those above its folders only."""
+    return [
+        Prefix(Path(tidy(absolute(old))), new)
+        for old, new in renamed
+        for tidy in (os.path.normpath, os.path.realpath)
+    ]
 
 
 def write_playlist(
@@ -45,16 +50,20 @@ def write_playlist(
     *,
     title: str | None = None,
     relative: bool = False,
-    prefixes: Sequence[Prefix] = (),
+    prefixes: Iterable[tuple[Folder, str]] = (),
 ) -> None:
-    """Write the format that the name's ending says. `relative` paths start at the file's folder."""
+    """Write the format that the name's ending says.
+
+    `relative` paths start at the file's folder. Each of `prefixes` is a folder, and its name on
+    the machine that the list is for.
+    """
     target, named = check_target(path), absolute(path)
     content = render(
         tracks,
         form_of(named),
         title=title or named.stem,
         relative_to=target.parent if relative else None,
-        prefixes=prefixes,
+        prefixes=prefixes_for(prefixes),
     )
     replace_file(target, content)
 
@@ -79,4 +88,9 @@ def write_new(path: Path, blocks: Iterable[bytes]) -> None:
     with path.open("xb") as file:
         file.writelines(blocks)
         file.flush()
-        os.fsync(file.fileno())
+        try:
+            os.fsync(file.fileno())
+        except OSError as error:
+            # A phone that is mounted over MTP knows no such request, and sends the file on closing.
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.ENOSYS):
+                raise

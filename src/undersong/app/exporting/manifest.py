@@ -8,15 +8,16 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from unicodedata import normalize
 
 from undersong.app.exporting.lists import replace_file
 from undersong.audio.reading.formats import SUFFIXES
 from undersong.connect.playlists import FORMATS, form_of
 
 # Two lists of 10,000 tracks, the old and the new, take less than half of this.
-_LARGEST_FILE = 20_000_000
+_LARGEST_FILE = 50_000_000
 _NUMBERED = re.compile(r"\d{2,} ")
 
 
@@ -41,10 +42,14 @@ class Manifest:
         """The files on record that nobody has changed or replaced."""
         recorded: dict[str, dict[str, Copy]] = {}
         for copy in self._read():
-            recorded.setdefault(copy.name, {})[copy.digest] = copy
-        there = (path for path in self._path.parent.iterdir() if path.name in recorded)
-        found = (recorded[p.name].get(digest_of(p)) for p in there if _may_be_ours(p))
-        return [copy for copy in found if copy]
+            recorded.setdefault(normalize("NFC", copy.name), {})[copy.digest] = copy
+        intact = []
+        for path in self._path.parent.iterdir():
+            # macOS gives a name back decomposed, however it was written.
+            versions = recorded.get(normalize("NFC", path.name))
+            if versions and _may_be_ours(path) and (found := versions.get(digest_of(path))):
+                intact.append(replace(found, name=path.name))
+        return intact
 
     def save(self, copies: Iterable[Copy]) -> None:
         replace_file(self._path, json.dumps([asdict(copy) for copy in copies]).encode())

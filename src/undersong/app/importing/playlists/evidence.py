@@ -6,6 +6,7 @@ Each test gives 1 for agreement, -1 for disagreement, and 0 where either side do
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from undersong.connect.playlists.entry import Entry
 from undersong.names import fold
@@ -29,6 +30,7 @@ _COMMONPLACE = re.compile(
 )
 
 
+@lru_cache(maxsize=2**12)
 def tells(name: str) -> bool:
     """Whether a name says which music it is, unlike "CD 1" or "03 Track 3"."""
     return not _COMMONPLACE.fullmatch(fold(name))
@@ -86,10 +88,21 @@ def artist_fit(entry: Entry, place: Place) -> int:
     return 0 if not entry.artist and any(same_title(entry.title, n) for n in names) else -1
 
 
+def title_fit(entry: Entry, place: Place) -> int:
+    """A line that holds the title among other words, or only the file's name, settles nothing."""
+    if not place.title or not tells(entry.title):
+        return 0
+    titles = [entry.title, *(title for _, title in songs_of(entry))]
+    if any(same_title(title, place.title) for title in titles):
+        return int(tells(place.title))
+    line = fold(entry.title)
+    return 0 if fold(place.title) in line or fold(stem_of(place.within)) == line else -1
+
+
 def album_fit(entry: Entry, place: Place) -> int:
     if not entry.album or not place.album:
         return 0
-    return 1 if same_title(entry.album, place.album) else -1
+    return int(tells(place.album)) if same_title(entry.album, place.album) else -1
 
 
 def duration_fit(entry: Entry, place: Place) -> int:

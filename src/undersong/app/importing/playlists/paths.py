@@ -57,11 +57,27 @@ class Paths:
             depth, files = self._nearest(steps := _steps(path))
             if not depth or len(files) > _MOST_RIVALS:
                 continue
-            scores = {file: _score(entry, path, steps, depth, file) for _, file in files}
+            scores = {
+                file: self._path_signs(path, steps, own, depth, file[0]) + _tag_signs(entry, file)
+                for own, file in files
+            }
             needed = max(*scores.values(), _CONVINCING)
             if best := _only([file for file in scores if scores[file] == needed], path):
                 return _part(best, entry)
         return []
+
+    def _path_signs(self, path: str, theirs: Steps, ours: Steps, depth: int, place: Place) -> int:
+        """How many signs the `depth` shared steps give that the place is the one meant."""
+        telling = min(sum(map(evidence.tells, theirs[:depth])), _CONVINCING)
+        # Under our own root, a path that leads to nothing is that of a file which has gone.
+        bare = len(theirs) == 1
+        is_ours = f"{self._folders[0] if bare else path}/".startswith(f"{place.folder}/")
+        only_root_differs = depth > place.within.count("/") or depth == len(theirs)
+        if only_root_differs and not is_ours:
+            return telling + (1 if depth == 1 else _CONVINCING + bool(telling))
+        if not telling or depth in (len(theirs), len(ours)):
+            return telling
+        return telling + _folder_sign(theirs[depth:], ours[depth:], place)
 
     def _nearest(self, steps: Steps) -> tuple[int, list[tuple[Steps, File]]]:
         """The files that share the most steps with these, and how many that is."""
@@ -105,22 +121,20 @@ def _only(files: Sequence[File], path: str) -> File | None:
     return max(closest, key=lambda file: file[0].reachable)
 
 
-def _score(entry: Entry, path: str, steps: Steps, depth: int, file: File) -> int:
-    """The signs that the file is the one meant, less the signs that it is not."""
-    place = file[0]
-    score = min(sum(map(evidence.tells, steps[:depth])), _CONVINCING)
-    # Nothing but the root differs, or the entry names no more. Under our own root it is no such
-    # thing, but the path of a file that has gone.
-    rooted = depth > place.within.count("/") and not path.startswith(f"{place.folder}/")
-    if rooted or depth == len(steps):
-        score += min(depth, _CONVINCING)
-    elif evidence.artists_of(place) & {k for s in steps[depth:] for k in evidence.artist_keys(s)}:
-        score += 1
+def _tag_signs(entry: Entry, file: File) -> int:
     if len(file) > 1:
-        return score
-    artist = evidence.artist_fit(entry, place)
-    # Many songs share a title and a length, so another artist outweighs both.
-    return score + evidence.duration_fit(entry, place) + (2 * artist if artist < 0 else artist)
+        return 0
+    names = min(evidence.artist_fit(entry, file[0]), evidence.title_fit(entry, file[0]))
+    # Many tracks share a file name and a length, so other names outweigh both.
+    return evidence.duration_fit(entry, file[0]) + (-_CONVINCING if names < 0 else names)
+
+
+def _folder_sign(theirs: Steps, ours: Steps, place: Place) -> int:
+    """Whether the folders above the shared ones name its artist, or another where ours do."""
+    artists = evidence.artists_of(place)
+    if any(artists & evidence.artist_keys(name) for name in theirs):
+        return 1
+    return -1 if artists & evidence.artist_keys(ours[0]) and evidence.tells(theirs[0]) else 0
 
 
 def _part(file: File, entry: Entry) -> list[Place]:
@@ -132,8 +146,7 @@ def _part(file: File, entry: Entry) -> list[Place]:
     whole = file[-1]._replace(duration_s=file[-1].start_s + (file[-1].duration_s or 0))
     if (as_a_whole := evidence.duration_fit(entry, whole)) > 0:
         return list(file)
-    titles = [entry.title, *(title for _, title in evidence.songs_of(entry))]
-    named = [p for p in file if any(evidence.same_title(t, p.title or "") for t in titles if t)]
+    named = [place for place in file if evidence.title_fit(entry, place) > 0]
     as_long = [p for p in named or file if evidence.duration_fit(entry, p) > 0]
     if named or as_a_whole < 0:
         return meant if len(meant := as_long or named) == 1 else []

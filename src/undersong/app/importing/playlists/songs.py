@@ -1,10 +1,13 @@
 """Finding an entry by its artist and title, whether it states them or only its path does."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from undersong.app.importing.playlists import evidence
@@ -18,6 +21,10 @@ from undersong.store.matching import Place
 
 # In a shorter word one letter makes another title, as in "Part II" or "in A minor".
 _SHORTEST_MISSPELT = 5
+# An artist may have one of these on every album, so it takes the album or the length to tell.
+_NAMELESS = re.compile(r"(?:(?:audio ?)?track|untitled|intro|outro|interlude|skit) ?\d*|0\d")
+
+_folded = lru_cache(maxsize=2**16)(fold)
 
 
 class Songs:
@@ -31,11 +38,19 @@ class Songs:
 
     def find(self, entry: Entry) -> Place | None:
         stated = evidence.songs_of(entry)
-        for artist, title in [*stated, *_in_path(entry)]:
-            fitting = [p for p in self._sung(artist, title) if _is_plausible(entry, title, p)]
-            if fitting:
-                return _best(entry, artist, title, fitting)
-        doubtful = (p for artist, title in stated for p in self._misspelt(artist, title))
+        for artist, title in stated or _in_path(entry):
+            if not (evidence.tells(artist) or evidence.tells(title)):
+                continue
+            found = self._sung(artist, title)
+            if _NAMELESS.fullmatch(fold(title)):
+                found = [place for place in found if _is_that_one(entry, place)]
+            if not stated:
+                found = [place for place in found if evidence.duration_fit(entry, place) >= 0]
+            if found:
+                return _best(entry, artist, title, found)
+        if not (entry.duration_s or entry.album):
+            return None
+        doubtful = (place for song in stated for place in self._misspelt(*song))
         confirmed = [place for place in doubtful if _is_confirmed(entry, place)]
         return _only(confirmed or self._by_title_alone(entry))
 
@@ -55,22 +70,25 @@ class Songs:
         return []
 
     @cached_property
-    def _by_artist(self) -> dict[str, list[Place]]:
-        credited = defaultdict(list)
+    def _by_artist(self) -> dict[str, dict[str, list[Place]]]:
+        """By folded artist, and then by folded title."""
+        index: dict[str, dict[str, list[Place]]] = {}
         for place in self._places:
-            credited[place.artist or ""].append(place)
-        index: dict[str, list[Place]] = defaultdict(list)
-        for artist, places in credited.items():
-            index[fold(artist)] += places
+            if place.artist and place.title:
+                titles = index.setdefault(_folded(place.artist), {})
+                titles.setdefault(fold(place.title), []).append(place)
         return index
 
     def _misspelt(self, artist: str, title: str) -> Iterator[Place]:
         """The places whose artist or title is one slip away, while the other is the same."""
         if not evidence.tells(artist) or not evidence.tells(title):
             return
-        yield from (p for p in self._namesakes(title) if _is_slip(artist, p.artist or ""))
-        own = self._by_artist.get(fold(artist), ())
-        yield from (place for place in own if _is_slip(title, place.title or ""))
+        namesakes = {_folded(place.artist or "") for place in self._namesakes(title)}
+        for other in _slips(fold(artist), namesakes):
+            yield from self._by_artist.get(other, {}).get(fold(title), ())
+        own = self._by_artist.get(fold(artist), {})
+        for other in _slips(fold(title), own.keys()):
+            yield from own[other]
 
     def _by_title_alone(self, entry: Entry) -> list[Place]:
         """Where one side names no artist, the album must agree. Where neither does, the length."""
@@ -102,12 +120,7 @@ def _is_confirmed(entry: Entry, place: Place) -> bool:
     return duration > 0 or (duration == 0 and evidence.album_fit(entry, place) > 0)
 
 
-def _is_plausible(entry: Entry, title: str, place: Place) -> bool:
-    """An artist may have an "Intro" on every album."""
-    if evidence.artist_fit(entry, place) < 0:
-        return False
-    if evidence.tells(title):
-        return True
+def _is_that_one(entry: Entry, place: Place) -> bool:
     return _is_confirmed(entry, place) and evidence.album_fit(entry, place) >= 0
 
 
@@ -135,15 +148,10 @@ def _only(places: list[Place]) -> Place | None:
     return max(places, key=lambda place: place.reachable)
 
 
-def _is_slip(one: str, other: str) -> bool:
-    """Whether they differ by one letter, or two that are swapped, in one long word."""
-    if abs(len(one) - len(other)) > 2:
-        return False
-    words, others = fold(one).split(), fold(other).split()
-    unlike = [pair for pair in zip(words, others, strict=False) if pair[0] != pair[1]]
-    return (
-        len(words) == len(others)
-        and len(unlike) == 1
-        and all(word.isalpha() and len(word) >= _SHORTEST_MISSPELT for word in unlike[0])
-        and OSA.distance(*unlike[0]) == 1
-    )
+def _slips(name: str, others: Iterable[str]) -> Iterator[str]:
+    """The others that differ from it by one letter, or by two that are swapped, in a long word."""
+    scorer: Any = OSA.distance  # RapidFuzz's stubs leave out its own distances.
+    for other, _, _ in process.extract(name, others, scorer=scorer, score_cutoff=1):
+        unlike = set(name.split()) ^ set(other.split())
+        if len(unlike) == 2 and all(w.isalpha() and len(w) >= _SHORTEST_MISSPELT for w in unlike):
+            yield other
