@@ -12,7 +12,8 @@ from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen, Outcome
 from undersong.domain.situation import Reference, Situation
 from undersong.guides.activity.names import ACTIVITIES, GROUPS, WORDS, name_for, resolve
-from undersong.store import journal
+from undersong.guides.activity.shipped import NEAREST
+from undersong.store import erasures, journal
 from undersong.store.database import Database
 
 if TYPE_CHECKING:
@@ -55,9 +56,9 @@ def listing(library: "Library") -> list[Known]:
             name=name,
             words=WORDS.get(name, ()),
             archetype=group,
-            examples=len(set(examples.get(name, ()))),
+            examples=len(examples.get(name, ())),
             own=name in own,
-            measured=name not in (*own, "breakfast", "lunch", "running", "drinking", "sex"),
+            measured=name not in own and name not in NEAREST,
         )
         for name, group in groups.items()
     ]
@@ -82,8 +83,6 @@ def add(library: "Library", name: str, tracks: Sequence[Reference]) -> str:
 
 def forget(library: "Library", name: str) -> int:
     """Erase an activity's examples, which ends one of the listener's own. Gives their number."""
-    from undersong.store import erasures
-
     name = resolve(name, names(library.database, library.profile))
     with library.database.write() as db:
         return erasures.erase(db, library.profile, _FILED_UNDER, [Outcome.FILED.value, name])

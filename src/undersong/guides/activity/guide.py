@@ -1,33 +1,132 @@
-"""Music for one activity."""
+"""Music for one activity: its profile, what the listener has shown, and its shape over time."""
 
 import numpy as np
 
-from undersong.domain.archetype import Archetype
-from undersong.domain.catalog import Catalog, Column
-from undersong.domain.guide import Moment, Request
+from undersong.domain.catalog import Catalog, Column, Rows
+from undersong.domain.guide import SCORE_LIMIT, Moment, Request, Tell
 from undersong.domain.history import History
-from undersong.domain.listen import Listen
+from undersong.domain.listen import Listen, Outcome
 from undersong.domain.training import Training
-from undersong.guides.activity.names import GROUPS
+from undersong.guides.activity import reasons
+from undersong.guides.activity.hazards import EVEN_LU
+from undersong.guides.activity.lessons import Lessons
+from undersong.guides.activity.profile import Trait
+from undersong.guides.activity.shape import Limit, Stage, shape_of
+from undersong.guides.activity.suitability import Prior, Suitability
+from undersong.taste.reactions import ended_as
 
-_AROUSAL = {Archetype.CALM: -0.7, Archetype.VIBRANT: 0.0, Archetype.INTENSE: 0.7}
+# The mix lets the latest tracks rest: about so many, or this share of a small library.
+_RESTING, _RESTING_SHARE = 40, 0.4
+# A session with no end is short of music with fewer tracks than this.
+_ENOUGH = 10
+# A liking that is worth a mention, on a scale on which a library's tracks are standard normal.
+_SHOWN = 0.5
+
+_OPENINGS = {Stage.WARM_UP: "to warm up", Stage.COOL_DOWN: "to cool down"}
 
 
 class ActivityGuide:
+    """For one of the fourteen by its proper name, or for any other from its examples alone."""
+
     def __init__(self, activity: str, training: Training | None) -> None:
-        self._group = GROUPS.get(activity, Archetype.VIBRANT)
+        self._activity, self._training = activity, training
+        self._scored: tuple[Limit, Column] | None = None
 
     def fit(self, history: History, catalog: Catalog) -> None:
-        pass
+        self._prior = Prior(self._activity, catalog, self._training)
+        self._lessons = Lessons(self._activity, catalog)
+        self._lessons.add(history)
+        self._latest = _heard(history, catalog)[-_RESTING:]
+        self._weigh(catalog)
 
     def observe(self, listen: Listen, catalog: Catalog) -> None:
-        pass
+        news = History.of([listen])
+        self._latest = np.append(self._latest, _heard(news, catalog))[-_RESTING:]
+        if self._lessons.add(news):
+            self._weigh(catalog)
 
     def score(self, catalog: Catalog, moment: Moment) -> Column:
-        return np.asarray(1 - 2 * np.abs(np.nan_to_num(catalog.arousal) - _AROUSAL[self._group]))
+        limit = self._limit(catalog, moment)
+        if self._scored is None or self._scored[0] != limit:
+            odds = self._shape.odds(limit)
+            score = _bounded(odds - _log_mean_exp(odds[catalog.playable]))
+            score[self._lessons.rejected] = -SCORE_LIMIT
+            self._scored = limit, score
+        return self._scored[1]
 
     def explain(self, track: str, catalog: Catalog, moment: Moment) -> str:
-        return f"Chosen for {self._group} music."
+        reason = self._reason(catalog.row_of[track], catalog, moment)
+        return f"{reason[0].upper()}{reason[1:]}."
 
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
-        return []
+        name, course, found = self._activity, moment.course, self._suitability
+        if course.done:
+            return []
+        if self._is_blank():
+            return [Tell(f"No example of {name} is here; `undersong activity add` takes some.")]
+        usable = catalog.playable & ~self._lessons.rejected
+        count = np.count_nonzero(usable & found.typical & ~found.spoilt)
+        if count >= min(course.left or _ENOUGH, np.count_nonzero(usable)):
+            return []
+        if not count:
+            return [Tell(f"Nothing here is typical of {name}, so these are the nearest.")]
+        few = "1 track here is" if count == 1 else f"{count} tracks here are"
+        return [Tell(f"Only {few} typical of {name}, so the rest are the nearest.")]
+
+    def _weigh(self, catalog: Catalog) -> None:
+        self._suitability, self._scored = Suitability.of(self._prior, self._lessons, catalog), None
+        self._shape = shape_of(self._activity)(
+            self._prior.places[Trait.LIVELINESS],
+            self._suitability.odds,
+            catalog.playable & ~self._lessons.rejected,
+        )
+
+    def _limit(self, catalog: Catalog, moment: Moment) -> Limit:
+        resting = self._latest[::-1][: int(_RESTING_SHARE * np.count_nonzero(catalog.playable))]
+        return self._shape.limit(moment.course, np.append(resting, catalog.rows(moment.recent)))
+
+    def _is_blank(self) -> bool:
+        return not (self._prior.examples or self._lessons.approved.any())
+
+    def _reason(self, row: int, catalog: Catalog, moment: Moment) -> str:
+        name, lessons, found = self._activity, self._lessons, self._suitability
+        if lessons.approved[row]:
+            return f"one that you chose for {name}"
+        if lessons.rejected[row]:
+            return f"you said that it is not for {name}"
+        if self._is_blank():
+            return f"chosen freely, since {name} has no example here"
+        if np.isnan(catalog.arousal[row]):
+            return f"too little is known of its sound to say whether it suits {name}"
+
+        place = self._prior.places[:, row]
+        even = name == "sleeping" and catalog.surge_lu[row] < EVEN_LU
+        sound = reasons.description(place, found.profile, even=even)
+        limit = self._limit(catalog, moment)
+        if limit.stage in _OPENINGS:
+            return f"{_OPENINGS[limit.stage]}: {sound}"
+        if lessons.liking[row] < -_SHOWN:
+            return f"{sound}, but like others that you passed over for {name}"
+        if found.spoilt[row] and found.typical[row]:
+            return f"{reasons.liveliness(place)}, but {self._prior.hazard.clause}"
+        if lessons.liking[row] > _SHOWN:
+            return f"{sound}, like others that you chose for {name}"
+        if not found.typical[row]:
+            return f"{reasons.shortcoming(place, found.profile)} than is usual for {name}"
+        return f"{sound}, as suits {name}" if sound == reasons.liveliness(place) else sound
+
+
+def _heard(history: History, catalog: Catalog) -> Rows:
+    here = ended_as(history, Outcome.FINISHED, Outcome.SKIPPED, Outcome.LISTED) & ~history.imported
+    return catalog.rows(history.track)[here]
+
+
+def _log_mean_exp(odds: Column) -> float:
+    if not len(odds):
+        return 0.0
+    return float(odds.max() + np.log(np.exp(odds - odds.max()).mean()))
+
+
+def _bounded(ratio: Column) -> Column:
+    """Slower to level off than tanh, so that a small library's poor fits keep their order."""
+    return np.asarray(ratio / np.sqrt(1 + np.square(ratio / SCORE_LIMIT)))

@@ -3,27 +3,65 @@
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column
-from undersong.domain.guide import Moment, Request
+from undersong.domain.guide import Moment, Request, Tell
 from undersong.domain.history import History
 from undersong.domain.listen import Listen
 
+_STEPS_A_BEAT = {1.0: "one step to a beat", 2.0: "two steps to a beat", 0.5: "two beats to a step"}
+
+# By judgement, a runner can bend their stride to a beat that is this share off.
+_TOLERANCE = 0.03
+# The score is halfway between these at the tolerance, and keeps falling, so the nearest are next.
+_IN_STEP, _OUT_OF_STEP = 3.0, -3.5
+
+# Music in free time has a tempo too. About its 10th and 30th percentiles of danceability.
+_FAINT, _PLAIN = 0.2, 0.45
+_FAINT_WORTH = 0.5
+# A session with no end is short of music with fewer tracks than this.
+_ENOUGH = 10
+
 
 class CadenceGuide:
+    """Matches tempo, its half and its double. There is nothing to learn."""
+
     def __init__(self, cadence: int) -> None:
         self._cadence = cadence
 
     def fit(self, history: History, catalog: Catalog) -> None:
-        pass
+        bpm = np.where(catalog.bpm > 0, catalog.bpm, np.float32(np.inf))
+        self._steps_a_beat = np.exp2(
+            np.log2(np.maximum(self._cadence / bpm, 0.5)).round().clip(-1, 1)
+        )
+        self._off = np.abs(bpm * self._steps_a_beat / self._cadence - 1)
+        """As a share of the cadence, and infinite where there is no tempo."""
+        beat = np.interp(catalog.danceability, (_FAINT, _PLAIN), (_FAINT_WORTH, 1))
+        match = np.nan_to_num(beat, nan=1) / (1 + np.square(self._off / _TOLERANCE))
+        self._score = (_OUT_OF_STEP + (_IN_STEP - _OUT_OF_STEP) * match).astype(np.float32)
 
     def observe(self, listen: Listen, catalog: Catalog) -> None:
         pass
 
     def score(self, catalog: Catalog, moment: Moment) -> Column:
-        octaves = np.log2(catalog.bpm / self._cadence)
-        return np.asarray(np.nan_to_num(np.maximum(3 - 60 * np.abs(octaves - octaves.round()), -3)))
+        return np.asarray(self._score)
 
     def explain(self, track: str, catalog: Catalog, moment: Moment) -> str:
-        return f"{catalog.bpm[catalog.row_of[track]]:.0f} beats a minute."
+        row = catalog.row_of[track]
+        if np.isinf(self._off[row]):
+            return "No beat was found in it, so it may not match your steps."
+        bpm, steps_a_beat = float(catalog.bpm[row]), float(self._steps_a_beat[row])
+        tempo = f"{bpm:.0f} beats a minute"
+        if self._off[row] > _TOLERANCE:
+            return f"{tempo}, which is {bpm * steps_a_beat:.0f} steps and not {self._cadence}."
+        doubt = ", though the beat is faint" if catalog.danceability[row] < _FAINT else ""
+        return f"{tempo}: {_STEPS_A_BEAT[steps_a_beat]}{doubt}."
 
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
-        return []
+        if moment.course.done:
+            return []
+        count = np.count_nonzero(catalog.playable & (self._off <= _TOLERANCE))
+        if count >= min(moment.course.left or _ENOUGH, np.count_nonzero(catalog.playable)):
+            return []
+        few = {0: "No track here matches", 1: "Only 1 track here matches"}.get(
+            int(count), f"Only {count} tracks here match"
+        )
+        return [Tell(f"{few} {self._cadence} steps a minute, so some will be out of step.")]

@@ -1,0 +1,66 @@
+"""What one listener has shown about one activity. Their other listens do not count here."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from undersong.domain.catalog import Catalog, Column, Mask
+from undersong.domain.history import History
+from undersong.domain.listen import Outcome
+from undersong.domain.words import Words
+from undersong.taste.evidence import evidence
+from undersong.taste.liking import Liking
+from undersong.taste.window import latest
+
+_BEST_RATING, _WORST_RATING = 5, 1
+# Months of one activity every day. Older listens have been replaced, and would only cost time.
+_MOST_LISTENS = 20_000
+
+
+class Lessons:
+    """For each row of one catalog."""
+
+    def __init__(self, activity: str, catalog: Catalog) -> None:
+        self._activity, self._catalog = activity, catalog
+        self._liking: Liking | None = None
+        """Built by the first listen that tells anything, since it takes a while."""
+        self.approved: Mask = np.zeros(len(catalog), bool)
+        """Given as an example or judged good, by the listener's last word on it."""
+        self.rejected: Mask = np.zeros(len(catalog), bool)
+        self.liking: Column = np.zeros(len(catalog), np.float32)
+        """For this activity, by sound, genre, artist, album and track. Zero is the average."""
+
+    def add(self, history: History) -> bool:
+        """Take in listens that are newer than all so far, and say whether any told anything."""
+        history = history[np.flatnonzero(history.activity == self._activity)]
+        rows = self._catalog.rows(history.track)
+        filed = history.outcome == Outcome.FILED.value
+        verdict = (filed | (history.outcome == Outcome.JUDGED.value)) & (rows >= 0)
+        suits = filed | history.suits
+        last = np.flatnonzero(verdict)[latest(rows[verdict])]
+        self.approved[rows[last]], self.rejected[rows[last]] = suits[last], ~suits[last]
+
+        rated = _as_liking(history, verdict, suits)
+        told = np.flatnonzero((evidence(rated).precision > 0) & (rows >= 0))[-_MOST_LISTENS:]
+        if not len(told):
+            return False
+        if self._liking is None:
+            self._liking = Liking(self._catalog, rated[told])
+        else:
+            self._liking.add(rated[told])
+        self.liking = self._liking.mean - self._liking.mean.mean()
+        return True
+
+
+def _as_liking(history: History, verdict: Mask, suits: Mask) -> History:
+    """The listens as they would read if this activity were all that there is.
+
+    A verdict is then the highest or the lowest rating, and a skip counts in full.
+    """
+    outcomes = Words.joined([history.outcome, Words.of([Outcome.RATED.value])])
+    return replace(
+        history,
+        activity=Words(np.zeros(len(history), np.int32), ("",)),
+        outcome=outcomes[np.where(verdict, -1, np.arange(len(history)))],
+        rating=np.where(verdict, np.where(suits, _BEST_RATING, _WORST_RATING), history.rating),
+    )
