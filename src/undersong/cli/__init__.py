@@ -10,7 +10,18 @@ import sys
 import typer
 
 from undersong.app.threads import keep_numpy_to_one_thread
-from undersong.cli import activity, analyze, focus, library, listen, mood, playlist, remote, weather
+from undersong.cli import (
+    activity,
+    analyze,
+    focus,
+    importing,
+    library,
+    listen,
+    mood,
+    playlist,
+    remote,
+    weather,
+)
 from undersong.cli.common import add_commands, add_shared_options, say
 from undersong.domain.errors import UndersongError, cause
 
@@ -31,6 +42,7 @@ add_commands(
     library.scan,
     library.tracks,
     analyze.analyze,
+    importing.import_,
     remote.skip,
     remote.keep,
     remote.previous,
