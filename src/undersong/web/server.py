@@ -1,25 +1,38 @@
 """The application, and serving it until the listener stops it."""
 
 import socket
-from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse
+from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
 from undersong.app.media import UnreachableError
 from undersong.app.station import Station
 from undersong.domain.errors import UndersongError
+from undersong.web.activity import activity_routes
 from undersong.web.guard import Guard, Keys
+from undersong.web.lists import list_routes
+from undersong.web.mood import mood_routes
+from undersong.web.page import STATIC, page
 from undersong.web.report import report_routes
 from undersong.web.sensing import sensing_routes
 from undersong.web.session import session_routes
 from undersong.web.tracks import track_routes
 from undersong.web.views import Json
+from undersong.web.weather import weather_routes
 
-_STATIC = Path(__file__).with_name("static")
+_ROUTES = (
+    session_routes,
+    track_routes,
+    list_routes,
+    sensing_routes,
+    activity_routes,
+    mood_routes,
+    weather_routes,
+    report_routes,
+)
 _LARGEST_BODY = 2**20
 
 
@@ -32,15 +45,13 @@ def create_app(station: Station, keys: Keys) -> FastAPI:
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.add_middleware(Guard, keys)
-    app.include_router(session_routes(station), prefix="/api")
-    app.include_router(track_routes(station), prefix="/api")
-    app.include_router(sensing_routes(station), prefix="/api")
-    app.include_router(report_routes(station), prefix="/api")
-    app.mount("/static", StaticFiles(directory=_STATIC))
+    for routes in _ROUTES:
+        app.include_router(routes(station), prefix="/api")
+    app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.get("/")
-    def page() -> FileResponse:
-        return FileResponse(_STATIC / "index.html")
+    def player() -> HTMLResponse:
+        return HTMLResponse(page())
 
     @app.post("/api/ticket")
     def ticket() -> Json:

@@ -3,21 +3,19 @@
 import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
-from pydantic import ConfigDict
-from pydantic.dataclasses import dataclass as validated
+from pydantic.dataclasses import dataclass
 
 from undersong.app.home import DEFAULT_PROFILE
 from undersong.app.station import Station
 from undersong.domain.situation import Situation
 from undersong.mix import events as e
-from undersong.web.views import Json, Profile, state_of, state_view, to_json
+from undersong.web.views import FINITE, Json, Profile, state_of, state_view, to_json
 
 # What a client may send. The other events come from the server itself.
 _EVENTS: dict[str, type[e.Event]] = {
@@ -25,6 +23,9 @@ _EVENTS: dict[str, type[e.Event]] = {
     "keep": e.Kept,
     "previous": e.WentBack,
     "seek": e.Sought,
+    "judge": e.Judged,
+    "discard": e.Discarded,
+    "feel": e.Felt,
     "pause": e.Paused,
     "resume": e.Resumed,
     "concentration": e.ConcentrationSet,
@@ -39,9 +40,9 @@ _EVENTS: dict[str, type[e.Event]] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, config=FINITE)
 class Wish:
-    """What a second `undersong play` asks of the first."""
+    """What the page, or a second `undersong play`, asks the music to suit."""
 
     situation: Situation
     folders: tuple[str, ...] | None = None
@@ -73,7 +74,7 @@ def session_routes(station: Station) -> APIRouter:
 
     for name, kind in _EVENTS.items():
         # The event's own class is the request's schema.
-        body = validated(kind, frozen=True, config=ConfigDict(allow_inf_nan=False))
+        body = dataclass(kind, frozen=True, config=FINITE)
 
         def route(event: body, profile: Profile = DEFAULT_PROFILE) -> Json:  # type: ignore[valid-type]
             station.send(profile, event)

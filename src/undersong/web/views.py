@@ -7,14 +7,20 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import Query
+from pydantic import ConfigDict
 from starlette.responses import JSONResponse
 
 from undersong.app.scan import Phase
 from undersong.app.station import Station
 from undersong.domain.concentration import Status
+from undersong.domain.mood import name_of
 from undersong.mix.entry import Entry
+from undersong.mix.state import State
 
 Profile = Annotated[str, Query(min_length=1, max_length=100)]
+
+FINITE = ConfigDict(allow_inf_nan=False)
+"""For a request's body. JSON has no NaN, so a state that held one could not be shown again."""
 
 _revisions = itertools.count(1)
 _viewing = threading.Lock()
@@ -46,6 +52,10 @@ def state_view(station: Station, profile: str) -> dict[str, Any]:
     return {
         "revision": revision,
         "situation": state.situation.as_json(),
+        "title": state.situation.title,
+        "left_s": state.left_s,
+        "ending": state.ending,
+        "journey": _journey_view(state),
         "now": state.now and _entry_view(state.now, whole=state.whole),
         "coming": [_entry_view(entry, whole=state.whole) for entry in state.coming],
         "paused": state.paused,
@@ -88,6 +98,19 @@ def state_view(station: Station, profile: str) -> dict[str, Any]:
     }
 
 
+def _journey_view(state: State) -> dict[str, Any] | None:
+    if (journey := state.situation.mood) is None:
+        return None
+    asked = state.feeling_asked
+    return {
+        "start": name_of(journey.start),
+        "target": name_of(journey.target),
+        "done": state.done,
+        "path": state.path and asdict(state.path),
+        "asked": asked and {"entry": asked.entry, "name": asked.name, "wait": asked.wait},
+    }
+
+
 def _entry_view(entry: Entry, *, whole: bool) -> dict[str, Any]:
     end_s, fade_s = entry.ending(whole=whole)
     return {
@@ -98,6 +121,7 @@ def _entry_view(entry: Entry, *, whole: bool) -> dict[str, Any]:
         "fade_s": fade_s,
         "abridged": entry.abridged(whole=whole),
         "kept": entry.kept,
+        "suits": entry.suits,
         "gain_db": round(entry.gain_db, 2),
         "why": entry.why,
         "chosen_by": entry.chosen_by,

@@ -1,19 +1,26 @@
-/** Builds the player and its views, and redraws them with every change. */
+/** Builds the player, its views and its panels, and redraws them with every change. */
 
 import { Mixer } from "./audio/mixer.js";
+import { activityView } from "./panels/activity/panel.js";
+import { breaksView } from "./panels/breaks/panel.js";
+import { FeelingCard } from "./panels/feeling/panel.js";
+import { focusView } from "./panels/focus/panel.js";
+import { journeyView } from "./panels/journey/panel.js";
+import { bindLists } from "./panels/lists/panel.js";
+import { outsideView } from "./panels/outside/panel.js";
+import { Question } from "./panels/question/panel.js";
+import { bindReport } from "./panels/report/panel.js";
+import { sensingView } from "./panels/sensing/panel.js";
+import { bindShortcuts } from "./panels/shortcuts/panel.js";
+import { situationView } from "./panels/situation/panel.js";
+import { bindWeather } from "./panels/weather/panel.js";
 import { Player } from "./player.js";
-import { breaksView } from "./view/breaks.js";
+import { Weather } from "./session/weather.js";
 import { controlsView } from "./view/controls.js";
 import { coverView } from "./view/cover.js";
-import { focusView } from "./view/focus.js";
 import { libraryView } from "./view/library.js";
 import { mediaSessionView } from "./view/media-session.js";
 import { messagesView, showError } from "./view/messages.js";
-import { modesView } from "./view/modes.js";
-import { Question } from "./view/question.js";
-import { bindReport } from "./view/report.js";
-import { sensingView } from "./view/sensing.js";
-import { bindShortcuts } from "./view/shortcuts.js";
 import { timelineView } from "./view/timeline.js";
 import { trackView } from "./view/track.js";
 import { Volume } from "./view/volume.js";
@@ -21,20 +28,26 @@ import { Volume } from "./view/volume.js";
 const mixer = new Mixer();
 const player = new Player(mixer, { onChange: draw, onError: showError });
 
+const weather = new Weather();
 const question = new Question(player);
+const feeling = new FeelingCard(player);
 const drawMessages = messagesView(player);
 const stateViews = [
   trackView(),
   coverView(),
   timelineView(player),
   controlsView(player),
-  focusView(player),
-  modesView(player),
-  breaksView(player),
-  sensingView(player),
-  question.view,
   libraryView(player),
   mediaSessionView(player),
+  situationView(player),
+  focusView(player),
+  breaksView(player),
+  sensingView(player),
+  activityView(player),
+  journeyView(player),
+  outsideView(weather),
+  question.view,
+  feeling.view,
 ];
 
 function draw() {
@@ -43,8 +56,10 @@ function draw() {
   if (state) for (const drawView of stateViews) drawView(state);
 }
 
-bindShortcuts(player, new Volume(mixer), question);
-bindReport();
+bindShortcuts({ player, volume: new Volume(mixer), question, feeling });
+bindLists(player);
+bindWeather(weather);
+bindReport(player);
 player.start();
 
 // The cookie has taken over from the link's secret, which would show in a shared screen.

@@ -4,10 +4,11 @@ import { Output } from "./audio/output.js";
 import { client } from "./session/api.js";
 import { Claim } from "./session/claim.js";
 import { Connection } from "./session/connection.js";
+import { amended } from "./session/situation.js";
 import { hasBreaks } from "./session/state.js";
 
 /** @import { Mixer } from "./audio/mixer.js" */
-/** @import { Concentration, System } from "./session/state.js" */
+/** @import { Concentration, Situation, System } from "./session/state.js" */
 
 /** @type {Concentration[]} */
 const CONCENTRATIONS = [null, "low", "high"];
@@ -17,6 +18,8 @@ export class Player {
   #claim;
   #output;
   #onChange;
+  /** @type {Promise<unknown>} */
+  #lastChange = Promise.resolve();
 
   /**
    * @param {Mixer} mixer
@@ -60,7 +63,7 @@ export class Player {
     if (!state) return;
     this.#output.unblock();
     if (state.output !== client) this.#claim.insist();
-    if (state.paused) this.#press("resume");
+    if (state.paused || !state.now) this.#press("resume");
   }
 
   pause() {
@@ -82,6 +85,22 @@ export class Player {
 
   previous() {
     this.#pressOnEntry("previous");
+  }
+
+  /** @param {boolean} suits Whether the track is good for the activity. If not, it is left. */
+  judge(suits) {
+    this.#pressOnEntry("judge", { suits });
+  }
+
+  /** Turn down a track of the journey: this entry, or else the one that plays. */
+  discard(entry = this.connection.live?.now?.id) {
+    if (entry) this.#press("discard", { entry });
+  }
+
+  /** Say no to the track, in the way that the situation has for it. */
+  turnDown() {
+    if (this.connection.live?.journey) this.discard();
+    else this.judge(false);
   }
 
   /** @param {number} position_s */
@@ -125,13 +144,39 @@ export class Player {
     this.setBreak(!this.connection.live?.break.on);
   }
 
+  /**
+   * Change parts of the situation. Changes take turns, so that a quick second tap keeps the first.
+   * @param {(situation: Situation) => Partial<Situation>} change
+   */
+  change(change) {
+    // The listener who asks for other music wants to hear it, and this is still their press.
+    if (this.place === "blocked") this.#output.unblock();
+    this.#lastChange = this.#lastChange.then(() => {
+      const state = this.connection.live;
+      if (!state) return;
+      const situation = amended(state.situation, change(state.situation));
+      const { focus, system } = state.situation;
+      this.#output.report();
+      const otherWork = situation.focus !== focus || situation.system !== system;
+      if (state.break.on && otherWork) this.setBreak(false);
+      return this.connection.send("play", { situation });
+    });
+    return this.#lastChange;
+  }
+
   /** @param {System} system */
-  async setSystem(system) {
-    const state = this.connection.live;
-    if (!state) return;
-    this.#output.report();
-    if (state.break.on) this.setBreak(false);
-    await this.connection.send("play", { situation: { ...state.situation, focus: true, system } });
+  setSystem(system) {
+    this.change(() => ({ focus: true, system }));
+  }
+
+  /** @param {boolean} training A journey under way begins anew, from the last feeling. */
+  setTraining(training) {
+    const way = this.connection.live?.journey;
+    if (!way) return;
+    const felt = way.path?.felt.at(-1);
+    this.change(({ mood }) => ({
+      mood: mood && { ...mood, start: felt ?? mood.start, training, began: null },
+    }));
   }
 
   toggleScan() {

@@ -1,4 +1,4 @@
-/** The Web Audio graph: a fader for each channel, then the listener's volume. */
+/** The Web Audio graph: a fader for each channel, then the timer's, then the listener's volume. */
 
 /** @typedef {{element: HTMLAudioElement, gain: AudioParam}} Channel */
 
@@ -9,11 +9,17 @@ export const SHORT_FADE_S = 0.08;
 const WAKE_MS = 4000;
 const DOZE_MS = 3000;
 
+const LAST_FADE_S = 60;
+/** The time left is heard of once a second. Aiming beyond the next news leaves no steps. */
+const AIM_AHEAD_S = 2;
+
 export class Mixer {
   muted = false;
 
   #context = new AudioContext({ latencyHint: "playback" });
   #volume = new GainNode(this.#context);
+  #timer = new GainNode(this.#context);
+  #timerAim = 1;
   /** @type {Set<Channel>} */
   #taken = new Set();
   /** @type {Channel[]} A context never lets go of an element, so channels are used again. */
@@ -21,7 +27,7 @@ export class Mixer {
   #dozeTimer = 0;
 
   constructor() {
-    this.#volume.connect(this.#context.destination);
+    this.#timer.connect(this.#volume).connect(this.#context.destination);
     this.#dozeSoon();
   }
 
@@ -29,6 +35,20 @@ export class Mixer {
   setVolume(amplitude) {
     this.muted = amplitude === 0;
     this.ramp(this.#volume.gain, amplitude, this.#context.state === "running" ? SHORT_FADE_S : 0);
+  }
+
+  /**
+   * Fade out over a timer's last minute, and come back when there is time again.
+   * @param {number | null} left_s
+   */
+  followTimer(left_s) {
+    const share = ((left_s ?? Infinity) - AIM_AHEAD_S) / LAST_FADE_S;
+    // As with the volume, a square makes the fall even to the ear.
+    const aim = Math.min(Math.max(share, 0), 1) ** 2;
+    if (aim === this.#timerAim) return;
+    this.#timerAim = aim;
+    // A page that is opened in the last minute must not start loud.
+    this.ramp(this.#timer.gain, aim, this.#taken.size ? AIM_AHEAD_S : 0);
   }
 
   /**
@@ -92,7 +112,7 @@ export class Mixer {
     const element = new Audio();
     element.addEventListener("pause", () => this.#dozeSoon());
     const fader = new GainNode(this.#context);
-    this.#context.createMediaElementSource(element).connect(fader).connect(this.#volume);
+    this.#context.createMediaElementSource(element).connect(fader).connect(this.#timer);
     return { element, gain: fader.gain };
   }
 }

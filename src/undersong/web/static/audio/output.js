@@ -53,6 +53,7 @@ export class Output {
   follow() {
     const state = this.#connection.live;
     if (state?.output !== client || !state.now) return this.#fallSilent();
+    this.#mixer.followTimer(state.left_s);
     if (this.#ahead) return;
 
     const deck =

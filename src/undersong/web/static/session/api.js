@@ -1,6 +1,6 @@
 /** The server's addresses, and requests to it. */
 
-/** @import { Report, State, Track } from "./state.js" */
+/** @import { State, Track } from "./state.js" */
 
 /** Posts wait for each other, so one that hangs must give way. */
 const PATIENCE_MS = 15_000;
@@ -23,10 +23,17 @@ export class Refusal extends Error {
 }
 
 /**
+ * Why a request failed, in a sentence.
+ * @param {unknown} error
+ */
+export const excuse = (error) =>
+  error instanceof Refusal ? error.message : "Undersong is not answering.";
+
+/**
  * @param {string} path
  * @param {Record<string, string>} query
  */
-function address(path, query = {}) {
+export function address(path, query = {}) {
   const search = String(new URLSearchParams(profile ? { ...query, profile } : query));
   return search ? `api/${path}?${search}` : `api/${path}`;
 }
@@ -61,11 +68,20 @@ async function request(path, init = {}) {
 export const getState = () => request("session");
 
 /**
- * Nothing waits behind a report, and the first one may take long, while Matplotlib lists fonts.
- * @param {AbortSignal} signal
- * @returns {Promise<Report>}
+ * Read, or with a body post, outside the order of presses. Nothing waits behind such a request, so
+ * it may take as long as a report or a search needs.
+ * @param {string} path
+ * @param {{body?: object, signal?: AbortSignal | null}} options
  */
-export const getReport = (signal) => request("focus/report", { signal });
+export const ask = (path, { body, signal = null } = {}) =>
+  request(path, { ...(body && posting(body)), signal });
+
+/** @param {object} body */
+const posting = (body) => ({
+  method: "POST",
+  headers: { "Content-Type": "application/json" },
+  body: JSON.stringify(body),
+});
 
 /** @type {Promise<unknown>} */
 let lastPost = Promise.resolve();
@@ -76,13 +92,7 @@ let lastPost = Promise.resolve();
  * @param {object} body
  */
 export function post(path, body) {
-  const answer = lastPost.then(() =>
-    request(path, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
-    }),
-  );
+  const answer = lastPost.then(() => request(path, posting(body)));
   lastPost = answer.catch(() => {});
   return answer;
 }

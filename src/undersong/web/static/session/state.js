@@ -22,6 +22,7 @@
  * @property {number} fade_s
  * @property {boolean} abridged
  * @property {boolean} kept
+ * @property {boolean} suits Whether the listener has called it good for the activity.
  * @property {number} gain_db
  * @property {string[]} why
  */
@@ -41,10 +42,50 @@
 
 /** @typedef {{name: string, working: boolean, detail: string}} Source */
 
+/** @typedef {{valence: number, arousal: number}} Feeling Each is from -1 to 1. */
+
+/**
+ * @typedef {object} Journey
+ * @property {Feeling} start
+ * @property {Feeling} target
+ * @property {boolean} training
+ * @property {number} [tracks]
+ * @property {number | null} began The server's stamp. Null asks for a new journey.
+ */
+
+/**
+ * @typedef {object} Situation
+ * @property {boolean} focus
+ * @property {System} system
+ * @property {{id: string, name: string} | null} like
+ * @property {string | null} activity
+ * @property {number | null} cadence
+ * @property {number | null} familiar
+ * @property {Journey | null} mood
+ * @property {string | null} weather
+ * @property {number | null} minutes
+ */
+
+/** @typedef {{planned: Feeling[], felt: Feeling[]}} Path */
+
+/**
+ * How far a journey has come, with its ends by name.
+ * @typedef {object} Way
+ * @property {string} start
+ * @property {string} target
+ * @property {number} done
+ * @property {Path | null} path
+ * @property {{entry: string, name: string, wait: boolean} | null} asked
+ */
+
 /**
  * @typedef {object} State
  * @property {number} revision
- * @property {{focus: boolean, system: System, like: {id: string, name: string} | null}} situation
+ * @property {Situation} situation
+ * @property {string} title The situation in a few words.
+ * @property {number | null} left_s On the timer.
+ * @property {string | null} ending Why no more tracks are chosen, until the listener resumes.
+ * @property {Way | null} journey
  * @property {Entry | null} now
  * @property {Entry[]} coming
  * @property {boolean} paused
@@ -63,22 +104,6 @@
  * @property {string | null} output The one client that may make sound.
  * @property {{playable: number, scan: Scan | null, notices: string[]}} library
  */
-
-/**
- * The first row heads the columns, and each row's first cell heads that row.
- * @typedef {{caption: string, rows: string[][]}} Table
- */
-
-/**
- * @typedef {object} Part
- * @property {string} name
- * @property {string} title
- * @property {string} text What was found, or with no tables, what is needed.
- * @property {Table[]} tables
- * @property {string | null} chart The tables again, as SVG.
- */
-
-/** @typedef {{window: string, parts: Part[]}} Report */
 
 /**
  * Favourites are a break already, and calibration takes none.

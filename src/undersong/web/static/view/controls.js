@@ -20,7 +20,10 @@ export function controlsView(player) {
   const keepLabel = find("keep-label", HTMLElement);
 
   return ({ now }) => {
-    for (const button of buttons) button.disabled = !player.connection.live?.now;
+    const { live } = player.connection;
+    for (const button of buttons) {
+      button.disabled = !(live?.now || (button === toggle && live?.ending));
+    }
     toggle.setAttribute("aria-label", player.playing ? "Pause" : "Play");
     toggle.classList.toggle("on", player.playing);
     toggle.classList.toggle("inviting", player.place === "blocked");

@@ -23,13 +23,28 @@ export function setText(element, text) {
 }
 
 /**
- * @param {keyof HTMLElementTagNameMap} tag
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
  * @param {string} text
+ * @param {string} classes
  */
-export function create(tag, text = "") {
+export function create(tag, text = "", classes = "") {
   const element = document.createElement(tag);
   setText(element, text);
+  if (classes) element.className = classes;
   return element;
+}
+
+/**
+ * @param {string} text
+ * @param {string} classes
+ * @param {() => void} act
+ */
+export function createButton(text, classes, act) {
+  const button = create("button", text, classes);
+  button.type = "button";
+  button.addEventListener("click", () => act());
+  return button;
 }
 
 /**
@@ -43,12 +58,37 @@ export function onPress(id, act) {
 }
 
 /**
- * The dialog of this id, which the button `id`-open opens.
+ * Take a form's submission in place of the browser. Another is ignored until `act` is done.
  * @param {string} id
+ * @param {() => Promise<void>} act
  */
-export function bindDialog(id) {
+export function onSubmit(id, act) {
+  const form = find(id, HTMLFormElement);
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (form.ariaBusy) return;
+    form.ariaBusy = "true";
+    await act();
+    form.ariaBusy = null;
+  });
+  return form;
+}
+
+/**
+ * The dialog of this id, which the button `id`-open opens. It gets a line of its own for errors.
+ * @param {string} id
+ * @param {() => void} onOpen
+ */
+export function bindDialog(id, onOpen = () => {}) {
   const dialog = find(id, HTMLDialogElement);
-  onPress(`${id}-open`, () => dialog.showModal());
+  const error = create("p", "", "error");
+  error.role = "alert";
+  dialog.querySelector("form")?.append(error);
+  onPress(`${id}-open`, () => {
+    setText(error, "");
+    dialog.showModal();
+    onOpen();
+  });
   return dialog;
 }
 

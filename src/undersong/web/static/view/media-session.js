@@ -1,8 +1,8 @@
 /** The system's media keys, and its own display of what is playing. */
 
+import { SEEK_STEP_S } from "../panels/shortcuts/panel.js";
 import { coverUrl } from "../session/api.js";
 import { whenChanged } from "./dom.js";
-import { SEEK_STEP_S } from "./shortcuts.js";
 import { titleOf } from "./words.js";
 
 /** @import { Player } from "../player.js" */

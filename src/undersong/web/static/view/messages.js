@@ -1,5 +1,6 @@
 /** Why there is no sound here, and errors from the server. */
 
+import { excuse } from "../session/api.js";
 import { find, setText } from "./dom.js";
 
 /** @import { Player } from "../player.js" */
@@ -12,6 +13,7 @@ function explain({ connection: { status, refusal, state }, place }) {
   if (refusal) return refusal.message;
   if (status === "lost") return "Undersong is not answering. This page will reconnect by itself.";
   if (!state?.now) return "";
+  if (state.ending && state.paused) return `${state.ending} Press Play for more.`;
   return {
     here: "",
     blocked: "Press Play to start the music.",
@@ -42,8 +44,24 @@ let errorTimer = 0;
 
 /** @param {string} sentence */
 export function showError(sentence) {
-  const line = find("error", HTMLElement);
-  setText(line, sentence);
+  clearErrors();
+  // The page's own line lies behind a dialog.
+  const inDialog = [...document.querySelectorAll("dialog[open] .error")].at(-1);
+  setText(inDialog ?? find("error", HTMLElement), sentence);
+  errorTimer = setTimeout(clearErrors, ERROR_SHOWN_MS);
+}
+
+function clearErrors() {
   clearTimeout(errorTimer);
-  errorTimer = setTimeout(setText, ERROR_SHOWN_MS, line, "");
+  for (const line of document.querySelectorAll(".error")) setText(line, "");
+}
+
+/**
+ * The answer to a request that the listener made, or undefined once they are told why it failed.
+ * @template T
+ * @param {Promise<T>} request
+ */
+export function attempt(request) {
+  clearErrors();
+  return request.catch((error) => void showError(excuse(error)));
 }

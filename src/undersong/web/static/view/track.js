@@ -7,7 +7,19 @@ import { titleOf } from "./words.js";
 /** @import { View } from "./dom.js" */
 
 /** @param {State} state */
-function describe({ now, library }) {
+function describeWait({ journey, ending, library }) {
+  if (journey?.asked?.wait) {
+    return ["How do you feel?", ending ?? "The next track is chosen from your answer."];
+  }
+  if (ending) return [ending.replace(/\.$/, ""), "Press Play for more, or choose other music."];
+  return library.scan
+    ? ["Getting to know your music", "It starts as soon as the first track is ready."]
+    : ["Nothing to play yet", "The music starts by itself when a track can be reached."];
+}
+
+/** @param {State} state */
+function describe(state) {
+  const { now } = state;
   if (now) {
     const { artist, album, year } = now.track;
     return {
@@ -17,9 +29,7 @@ function describe({ now, library }) {
       why: now.why.join(" "),
     };
   }
-  const [title, why] = library.scan
-    ? ["Getting to know your music", "It starts as soon as the first track is ready."]
-    : ["Nothing to play yet", "The music starts by itself when a track can be reached."];
+  const [title = "", why = ""] = describeWait(state);
   return { title, artist: "", album: "", why };
 }
 

@@ -1,10 +1,20 @@
 /** Tracks, times and counts, as a listener reads them. */
 
-/** @import { Track } from "../session/state.js" */
+/** @import { Track, Way } from "../session/state.js" */
 
 /** @param {Track} track */
 export function titleOf({ title, path }) {
   return title || path.replace(/^.*[/\\]/s, "").replace(/(?<=.)\.\w+$/, "");
+}
+
+/** @param {string} text */
+export function capital(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {Way} way */
+export function describeWay({ start, target }) {
+  return start === target ? `Staying with ${target}` : `${capital(start)} to ${target}`;
 }
 
 /**

@@ -1,10 +1,11 @@
 /** Keyboard shortcuts, and the dialog that lists them. */
 
-import { bindDialog, create, find } from "./dom.js";
+import { bindDialog, create, find } from "../../view/dom.js";
 
-/** @import { Player } from "../player.js" */
-/** @import { Question } from "./question.js" */
-/** @import { Volume } from "./volume.js" */
+/** @import { Player } from "../../player.js" */
+/** @import { FeelingCard } from "../feeling/panel.js" */
+/** @import { Question } from "../question/panel.js" */
+/** @import { Volume } from "../../view/volume.js" */
 
 /**
  * @typedef {object} Shortcut
@@ -15,16 +16,16 @@ import { bindDialog, create, find } from "./dom.js";
  * @property {boolean} [repeats] Whether holding the key acts again.
  */
 
+/** @typedef {{player: Player, volume: Volume, question: Question, feeling: FeelingCard}} Parts */
+
 export const SEEK_STEP_S = 5;
 const VOLUME_STEP = 5;
 
 /**
- * @param {Player} player
- * @param {Volume} volume
- * @param {Question} question
+ * @param {Parts} parts
  * @returns {Shortcut[]}
  */
-function shortcutsFor(player, volume, question) {
+function shortcutsFor({ player, volume, question, feeling }) {
   const seek = (/** @type {number} */ sign) => ({
     does: `${sign < 0 ? "Back" : "Forward"} ${SEEK_STEP_S} seconds`,
     act: () => player.seekBy(sign * SEEK_STEP_S),
@@ -35,6 +36,7 @@ function shortcutsFor(player, volume, question) {
     act: () => volume.changeBy(sign * VOLUME_STEP),
     repeats: true,
   });
+  const dismiss = () => (player.connection.live?.question ? question : feeling).close();
   return [
     { keys: [" "], cap: "Space", does: "Play or pause", act: () => player.toggle() },
     { keys: ["k"], does: "Keep listening", act: () => player.keep() },
@@ -45,12 +47,17 @@ function shortcutsFor(player, volume, question) {
     { keys: ["-"], cap: "−", ...turn(-1) },
     { keys: ["+", "="], ...turn(+1) },
     { keys: ["m"], does: "Mute", act: () => volume.toggleMute() },
+    { keys: ["o"], does: "Change the situation", act: () => toggleDialog("situation") },
+    { keys: ["g"], does: "Good for this activity", act: () => player.judge(true) },
+    { keys: ["n"], does: "Not for this, or not this one", act: () => player.turnDown() },
+    { keys: ["f"], does: "Say how you feel", act: () => feeling.focus() },
     { keys: ["c"], does: "Change concentration", act: () => player.cycleConcentration() },
     { keys: ["w"], does: "Play whole tracks", act: () => player.toggleWhole() },
     { keys: ["b"], does: "Take or end a break", act: () => player.toggleBreak() },
     { keys: [..."12345"], cap: "1–5", does: "Answer a question", act: (n) => question.pick(+n) },
-    { keys: ["escape"], cap: "Esc", does: "Dismiss a question", act: () => question.close() },
-    { keys: ["r"], does: "Show the report", act: () => toggleDialog("report") },
+    { keys: ["escape"], cap: "Esc", does: "Dismiss a question", act: dismiss },
+    { keys: ["l"], does: "Make or rate a playlist", act: () => toggleDialog("lists") },
+    { keys: ["r"], does: "Show the reports", act: () => toggleDialog("report") },
     { keys: ["?"], does: "Show these shortcuts", act: () => toggleDialog("help") },
   ];
 }
@@ -69,16 +76,18 @@ function toggleDialog(id) {
 function belongsToControl({ key, target }) {
   if (!(target instanceof Element)) return false;
   if (key === " ") return target.matches("button, summary, [type=radio], [type=checkbox]");
-  return key.startsWith("Arrow") && target.matches("input:not(#seek), #report *");
+  return key.startsWith("Arrow") && target.matches("input:not(#seek), dialog *");
 }
 
-/**
- * @param {Player} player
- * @param {Volume} volume
- * @param {Question} question
- */
-export function bindShortcuts(player, volume, question) {
-  const shortcuts = shortcutsFor(player, volume, question);
+/** @param {KeyboardEvent} event */
+function isTyping({ target }) {
+  const field = "textarea, select, input:not([type=radio], [type=checkbox], [type=range])";
+  return target instanceof Element && target.matches(field);
+}
+
+/** @param {Parts} parts */
+export function bindShortcuts(parts) {
+  const shortcuts = shortcutsFor(parts);
 
   bindDialog("help");
   for (const { keys, cap, does } of shortcuts) {
@@ -96,6 +105,7 @@ export function bindShortcuts(player, volume, question) {
   addEventListener("keydown", (event) => {
     if (event.key === "Tab") clicked = false;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.defaultPrevented || isTyping(event)) return;
     const inDialog = document.querySelector("dialog[open]");
     if (inDialog && event.key === "Escape") return;
     if ((inDialog || !clicked) && belongsToControl(event)) return;

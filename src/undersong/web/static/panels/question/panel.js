@@ -1,10 +1,10 @@
 /** The question at a track's end. It lies over the cover, moves nothing, and takes no focus. */
 
-import { create, find, onPress, setText, whenChanged } from "./dom.js";
+import { create, find, onPress, setText, whenChanged } from "../../view/dom.js";
 
-/** @import { Player } from "../player.js" */
-/** @import { State } from "../session/state.js" */
-/** @import { View } from "./dom.js" */
+/** @import { Player } from "../../player.js" */
+/** @import { State } from "../../session/state.js" */
+/** @import { View } from "../../view/dom.js" */
 
 /** The two scales of the focus paper's section 5.1.2, from 1 to 5. */
 const SCALES = {

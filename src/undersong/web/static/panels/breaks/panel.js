@@ -1,10 +1,10 @@
 /** The offer of a break, a break in progress, and the timer. */
 
-import { hasBreaks } from "../session/state.js";
-import { bindDialog, bindRadios, find, onPress, setText, whenChanged } from "./dom.js";
+import { hasBreaks } from "../../session/state.js";
+import { bindDialog, bindRadios, find, onPress, setText, whenChanged } from "../../view/dom.js";
 
-/** @import { Player } from "../player.js" */
-/** @import { View } from "./dom.js" */
+/** @import { Player } from "../../player.js" */
+/** @import { View } from "../../view/dom.js" */
 
 /**
  * @param {Player} player

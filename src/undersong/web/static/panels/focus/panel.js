@@ -1,10 +1,10 @@
 /** The switches that belong to focus: concentration, and whole tracks. */
 
-import { bindRadios, find, onPress, setText } from "./dom.js";
+import { bindRadios, find, onPress, setText } from "../../view/dom.js";
 
-/** @import { Player } from "../player.js" */
-/** @import { Concentration, State } from "../session/state.js" */
-/** @import { View } from "./dom.js" */
+/** @import { Player } from "../../player.js" */
+/** @import { Concentration, State } from "../../session/state.js" */
+/** @import { View } from "../../view/dom.js" */
 
 /** @param {State} state */
 function describeConcentration({ sensing, concentration, concentration_stated, away }) {

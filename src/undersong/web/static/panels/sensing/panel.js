@@ -1,10 +1,11 @@
 /** The lamp that shows whether sensing is on, and the dialog that explains and switches it. */
 
-import { bindDialog, create, find, onPress, setText, whenChanged } from "./dom.js";
+import { bindDialog, create, find, onPress, setText, whenChanged } from "../../view/dom.js";
+import { capital } from "../../view/words.js";
 
-/** @import { Player } from "../player.js" */
-/** @import { Source } from "../session/state.js" */
-/** @import { View } from "./dom.js" */
+/** @import { Player } from "../../player.js" */
+/** @import { Source } from "../../session/state.js" */
+/** @import { View } from "../../view/dom.js" */
 
 const NEWS = {
   on: "",
@@ -16,7 +17,7 @@ const PROXY_STOPPED = "The proxy has stopped, so take it out of your browser’s
 
 /** @param {Source} source */
 function describe({ name, working, detail }) {
-  const term = create("dt", name.charAt(0).toUpperCase() + name.slice(1));
+  const term = create("dt", capital(name));
   term.classList.toggle("on", working);
   return [term, create("dd", working ? detail : `Not working. ${detail}`)];
 }
@@ -38,8 +39,6 @@ export function sensingView({ connection }) {
       const stopped = hadProxy && !connection.live?.sensing.proxy_port;
       setText(news, [NEWS[action], stopped && PROXY_STOPPED].filter(Boolean).join(" "));
     } else {
-      // The page's own line for errors is behind this dialog.
-      setText(news, find("error", HTMLElement).textContent || "Undersong is not answering.");
       proxy.checked = Boolean(connection.live?.sensing.proxy_port);
     }
   }
@@ -64,7 +63,10 @@ export function sensingView({ connection }) {
 
   return ({ sensing: { on, elsewhere, sources, proxy_port } }) => {
     lamp.classList.toggle("on", on || elsewhere);
-    setText(lamp, elsewhere ? "Sensing another profile" : `Sensing ${on ? "on" : "off"}`);
+    setText(
+      find("sensing-state", HTMLElement),
+      elsewhere ? "Sensing another profile" : `Sensing ${on ? "on" : "off"}`,
+    );
     setText(toggle, on || elsewhere ? "Turn sensing off" : "Turn sensing on");
     find("sensing-controls", HTMLFieldSetElement).disabled = !connection.live;
     showSources(sources);

@@ -1,0 +1,20 @@
+"""The route of the activities that can be asked for."""
+
+from dataclasses import asdict
+
+from fastapi import APIRouter
+
+from undersong.app.activity import own
+from undersong.app.home import DEFAULT_PROFILE
+from undersong.app.station import Station
+from undersong.web.views import Json, Profile
+
+
+def activity_routes(station: Station) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/activities")
+    def activities(profile: Profile = DEFAULT_PROFILE) -> Json:
+        return Json([asdict(known) for known in own.listing(station.library.as_heard_by(profile))])
+
+    return router

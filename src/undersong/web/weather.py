@@ -1,0 +1,84 @@
+"""The routes of the weather, and of the places whose weather it is."""
+
+from dataclasses import asdict
+from datetime import date
+from typing import Annotated, Any
+
+from fastapi import APIRouter
+from pydantic import Field
+from pydantic.dataclasses import dataclass
+
+from undersong.app.home import DEFAULT_PROFILE
+from undersong.app.session import local_time
+from undersong.app.station import Station
+from undersong.app.weather import places, supply
+from undersong.app.weather.outlook import outlook
+from undersong.domain.place import Place, Stay
+from undersong.web.views import FINITE, Json, Profile
+
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+
+
+@dataclass(frozen=True)
+class Search:
+    words: Name
+
+
+@dataclass(frozen=True, config=FINITE)
+class Sojourn:
+    """A stay as JSON has it, with null for an open end."""
+
+    name: Name
+    latitude: float
+    longitude: float
+    first: date | None = None
+    last: date | None = None
+
+    def stay(self) -> Stay:
+        place = Place.near(self.latitude, self.longitude, self.name)
+        return Stay(place, self.first or date.min, self.last or date.max)
+
+
+def weather_routes(station: Station) -> APIRouter:
+    router = APIRouter(prefix="/weather")
+    database = station.library.database
+
+    def answer(profile: str, *, insistent: bool) -> Json:
+        now = local_time()
+        notice = supply.refresh(database, profile, now, past=False, insistent=insistent)
+        stays = [_stay_view(stay) for stay in places.stays(database, profile)]
+        return Json(asdict(outlook(database, profile, now)) | {"stays": stays, "notice": notice})
+
+    def after_change(profile: str) -> Json:
+        answered = answer(profile, insistent=True)
+        station.refresh_weather()
+        return answered
+
+    @router.get("")
+    def today(profile: Profile = DEFAULT_PROFILE) -> Json:
+        """With no place set, nothing is sent anywhere."""
+        return answer(profile, insistent=False)
+
+    @router.post("/search")
+    def search(search: Search) -> Json:
+        return Json([asdict(x) for x in places.search(database, search.words, local_time())])
+
+    @router.post("/place")
+    def add(sojourn: Sojourn, profile: Profile = DEFAULT_PROFILE) -> Json:
+        places.add(database, profile, sojourn.stay(), local_time())
+        return after_change(profile)
+
+    @router.post("/forget")
+    def forget(sojourn: Sojourn, profile: Profile = DEFAULT_PROFILE) -> Json:
+        stay = sojourn.stay()
+        places.forget(database, profile, stay.place.name, stay.first, stay.last)
+        return after_change(profile)
+
+    return router
+
+
+def _stay_view(stay: Stay) -> dict[str, Any]:
+    return asdict(stay.place) | {
+        "first": None if stay.first == date.min else stay.first.isoformat(),
+        "last": None if stay.last == date.max else stay.last.isoformat(),
+    }
