@@ -1,5 +1,6 @@
 import gzip
 import json
+import unicodedata
 from datetime import date
 
 import pytest
@@ -133,6 +134,25 @@ def test_json_is_read_alike_wherever_its_chunks_end(read, monkeypatch, layout):
     whole = read(layout(PLAYS)).plays
     monkeypatch.setattr(records, "_CHUNK", 7)
     assert read(layout(PLAYS)).plays.equals(whole)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Name,Artist,Album,Time\nTide,Ada,Harbour,3:20\n",
+        "Title,Artist,Date\nTide,Ada,1999\n",
+        "Title,Artist,Album,Added At\nTide,Ada,Harbour,2030-01-07 12:00\n",
+        "date,temperature,rain,sunrise\n2030-01-07,4,0,2030-01-07T08:01\n",
+    ],
+)
+def test_playlists_and_weather_tables_are_not_taken_for_histories(tmp_path, content):
+    assert not is_history(saved(tmp_path / "table.csv", content))
+
+
+@pytest.mark.parametrize("layout", [exports.extended, exports.apple])
+def test_a_history_that_was_passed_on_by_hand_is_the_same(read, layout):
+    text = unicodedata.normalize("NFD", layout(PLAYS)).replace(" - ", "\xa0-\xa0")
+    assert read(f"```\n# mine\n{text}\n```").plays.equals(read(layout(PLAYS)).plays)
 
 
 def test_half_a_character_does_not_stop_an_import(read):

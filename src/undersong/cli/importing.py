@@ -107,7 +107,8 @@ def _show_batches(context: Context, batches: Sequence["Batch"]) -> None:
     if not batches:
         say("Nothing has been imported.")
     for batch in batches:
-        at, size = batch.at.astimezone(), counted(batch.events, _THINGS[batch.kind])
+        at, thing = batch.at.astimezone(), _THINGS[batch.kind]
+        size = "a weather table" if thing == "day" else counted(batch.events, thing)
         line = f"{batch.id}  {at:%Y-%m-%d %H:%M}  {size}  {batch.file}"
         record = asdict(batch) | {"at": at.isoformat(timespec="seconds")}
         context.show(record, line + ("  (undone)" if batch.undone else ""))

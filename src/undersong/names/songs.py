@@ -6,7 +6,7 @@ from typing import TypeVar
 from undersong.names.artists import credit
 from undersong.names.titles import title_keys
 
-VERSION = 2
+VERSION = 3
 """Raise this when a key changes, so that the caches which hold keys are built again."""
 
 T = TypeVar("T")

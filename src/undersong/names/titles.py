@@ -1,6 +1,7 @@
 """The keys of a title: without what names an edition, and with what names other music."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from undersong.names import fold
@@ -60,7 +61,7 @@ def title_keys(title: str) -> tuple[str, ...]:
         words = plain[1].encode().translate(_SIGNS_AS_SPACES, b"'").decode().split()
         if _RULED.isdisjoint(words):
             return ("".join(words),)
-    names = _without_editions(_ACCIDENTAL.sub(_spelt_out, title))
+    names = _without_editions(_ACCIDENTAL.sub(_spelt_out, unicodedata.normalize("NFC", title)))
     keys = sorted(filter(None, map(_key, names)), reverse=True)
     return tuple(keys or signs(title))
 

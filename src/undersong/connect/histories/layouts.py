@@ -84,7 +84,9 @@ def _spotify_endings(columns: Columns) -> pl.DataFrame:
 
 def _described(columns: Columns) -> Columns:
     """From "Artist - Title", where the title may have more dashes."""
-    parts = columns["song"].str.extract_groups(r"^(?s)(?<artist>.+?) [-\u2013\u2014] (?<title>.+)$")
+    parts = columns["song"].str.extract_groups(
+        r"^(?s)(?<artist>.+?)\s[-\u2013\u2014]\s(?<title>.+)$"
+    )
     columns.refuse(parts.struct["title"].is_null(), "song", 'is not written as "Artist - Title"')
     return columns.with_text("artist", parts.struct["artist"]).with_text(
         "title", parts.struct["title"]

@@ -23,7 +23,7 @@ def plays(layout: Layout, columns: Columns, date_order: str | None) -> pl.DataFr
     times = _times(layout, columns, date_order)
     rank = columns["rank"].cast(pl.Float64, strict=False).cast(pl.Int32, strict=False)
     rows = pl.concat([times, layout.endings(columns)], how="horizontal")
-    rows = rows.with_columns(columns["artist"], columns["title"], rank=rank)
+    rows = rows.with_columns(_tidy(columns["artist"]), _tidy(columns["title"]), rank=rank)
     rows = rows.filter(~columns["line"].is_in(list(columns.faults or ())))
     if (rows["at"] % 60 != 0).any():
         # To the second, the same row twice is the same play.
@@ -33,6 +33,11 @@ def plays(layout: Layout, columns: Columns, date_order: str | None) -> pl.DataFr
     skips = rows.with_columns(outcome=pl.lit(Outcome.SKIPPED.value), times="skips")
     rows = pl.concat([_repeated(rows), _repeated(skips)])
     return rows.with_columns(nth=pl.int_range(pl.len(), dtype=pl.Int32).over(rows.columns))
+
+
+def _tidy(names: pl.Series) -> pl.Series:
+    """So that a play has one id, whichever system saved its file."""
+    return names.str.normalize("NFC").str.replace_all(r"[\s\x00]+", " ").str.strip_chars()
 
 
 def _times(layout: Layout, columns: Columns, date_order: str | None) -> pl.DataFrame:

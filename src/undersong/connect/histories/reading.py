@@ -27,6 +27,9 @@ from undersong.domain.listen import Outcome
 
 _START_BYTES, _SAMPLE = 1 << 16, 100
 _NAMED_AS_HISTORY = re.compile(r"(?:history|endsong)[^/]*$", re.IGNORECASE)
+# What a playlist has under "Date" or "Time".
+_YEAR_OR_LENGTH = r"^(?:\d{1,4}|\d\d?(?::\d\d){1,2})$"
+_DATE_AND_TIME = re.compile(r"(?:\d{4}|\d[-/.]\w+[-/.]\d).*\d:\d\d")
 _NO_HISTORY = (
     "it holds no plays that are known here, so give an export of Spotify, Last.fm or ListenBrainz, "
     "Apple Music's Play History Daily Tracks, or a table with the columns date, artist and title"
@@ -127,11 +130,14 @@ def _starts_a_history(start: bytes, name: str) -> bool:
 def _recognised(table: Table) -> tuple[Layout, Columns] | None:
     for layout in LAYOUTS:
         columns = table.find(layout.spellings, needs=layout.needs, fold=_fold, faults={})
-        if columns is not None:
+        if columns is None:
+            continue
+        dates = columns["date"].head(_SAMPLE).drop_nulls()
+        if dates.is_empty() or not dates.str.contains(_YEAR_OR_LENGTH).all():
             return layout, columns
-    head = table.head()
-    dated = [row for row in head if len(row) > 3 and re.search(r"\d.+\d:\d\d", row[3])]
-    if 2 * len(dated) >= len(head) > 0:
+    # Under any header, a fourth column of times is something else, such as the sunrise.
+    fourth = [row[3] for row in table.head() if len(row) > 3 and row[3]]
+    if fourth and _DATE_AND_TIME.search(fourth[0]):
         columns = table.by_position({"artist": 0, "title": 2, "date": 3}, faults={})
         if columns is not None:
             return LASTFM_WITHOUT_HEADER, columns

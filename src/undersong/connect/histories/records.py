@@ -12,7 +12,9 @@ from undersong.connect.tables import BadTableError
 _CHUNK = 1 << 20
 _LARGEST_VALUE = 1 << 26
 """Characters. Only an object that wraps a whole history comes near it."""
-_BETWEEN = re.compile(r"[\s,\x1a\ufeff]*")
+# Comments and code fences come with files that were passed on by hand.
+_BETWEEN = re.compile(r"(?:[\s,\x1a\ufeff]++|(?:```|//|#)[^\r\n]*+)*+")
+_START = re.compile(_BETWEEN.pattern + r"""(?:[\[\s]*+\{\s*["'}]|\[[\[\]\s]*+$)""")
 _WRAPPERS = "recenttracks", "track", "scrobbles", "payload", "listens", "plays", "items", "data"
 """Where the pages of Last.fm's and ListenBrainz's APIs, and tools that save them, keep plays."""
 _decode = json.JSONDecoder().raw_decode
@@ -20,7 +22,7 @@ _decode = json.JSONDecoder().raw_decode
 
 def is_json(start: bytes) -> bool:
     text = start.decode(json.detect_encoding(start), "replace")
-    return bool(re.match(r"""\s*(?:\[\s*)*(?:\{\s*["'}]|\]\s*$|\{?\s*$)""", text) and text.strip())
+    return _START.match(text) is not None
 
 
 def records(file: IO[bytes], name: str) -> Iterator[tuple[int, Any]]:
