@@ -38,8 +38,8 @@ _RESAMPLES = 2000
 # For each course: who chooses while the listener answers, whether that is training, who is tested,
 # and after how many answers.
 COURSES = {
-    "default": (Method.DEFAULT, True, {"default": (10, 20, 30, 40, 80)}),
-    "paper": (Method.PAPER, True, {"paper": (0, 20, 40, 80, 160), "paper's training": (40,)}),
+    "default": (Method.DEFAULT, True, {"default": (10, 20, 30, 40)}),
+    "paper": (Method.PAPER, True, {"paper": (0, 40, 80), "paper's training": (40,)}),
     "ordinary": (Method.DEFAULT, False, {"no training": (40,)}),
 }
 

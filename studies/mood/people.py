@@ -46,6 +46,5 @@ def listener(population: str, rng: np.random.Generator) -> Listener:
     weights[:, 2:] *= POPULATIONS[population]
     certain = np.zeros((*weights.shape, weights.shape[1]))
     emotions = list(EMOTIONS.values())
-    return Listener(
-        Response(weights, certain, np.array(SITUNES.noise)), emotions[rng.integers(len(emotions))]
-    )
+    truth = Response(weights, certain, np.array(SITUNES.noise), answers=np.inf)
+    return Listener(truth, emotions[rng.integers(len(emotions))])

@@ -110,6 +110,7 @@ class Explorer(Generic[Action]):
         """The archive holds the start cell at least, and `draw` gives a random action."""
         self.archive, self._draw, self._rng, self._bout = archive, draw, rng, bout
         self._replay: deque[Step[Action]] = deque()
+        self._exploring: Action
         self._select()
 
     @property
@@ -143,4 +144,4 @@ class Explorer(Generic[Action]):
         self.chosen = self.archive.select(self._rng)
         self._replay.extend(self.archive.records[self.chosen].trajectory)
         self._left = self._bout
-        self._exploring: Action = self._draw(self._rng)
+        self._exploring = self._draw(self._rng)

@@ -21,14 +21,19 @@ from undersong.learn.go_explore import Archive, Step
 
 Learner = Callable[[Evidence], Response]
 
-# Chosen on the tuning seeds of `studies.mood.listeners`: the weight of a track's Q-value, and of
-# what it would teach, in training and outside it.
-_GAIN = 20.0
-_CURIOSITY_IN_TRAINING, _GENTLE_CURIOSITY = 3.0, 0.2
-# Judgements: the bonus for a track of the archive's best trajectory, and the Q-value above the
-# population's that is worth a word.
+# Chosen on the tuning seeds of `studies.mood.listeners`: the weight of a Q-value against the
+# path, for a stranger and for a listener who is fully known, and that of what it would teach.
+_GAIN, _GAIN_WHEN_KNOWN = 20.0, 40.0
+_CURIOSITY = 3.0
+# Judgements: after how many answers a listener is half known; the weight of the way to a selected
+# cell; and that of curiosity outside training, which can only decide between near-equals.
+_HALF_KNOWN = 10
+_RETURNING = 5.0
+_GENTLE_CURIOSITY = 0.2
+# Judgements: the bonus for a track of the archive's best trajectory, and how much further than it
+# moves most people a track must move this listener to be worth a word.
 _REPLAY = 0.5
-_NOTABLE_GAIN = 0.05
+_NOTABLE = 0.05
 _MOST_DRAWN = 25
 
 
@@ -41,14 +46,14 @@ class Ours:
         self._journey, self._music, self._past, self._learn = journey, music, past, learn
         self._target = plane.point(journey.target)
         self._past_evidence = evidence_of(past, music)
+        self._usual = learn(NO_EVIDENCE)
         self._past_cells = Cells.of(past, journey.target, music)
 
     def follow(self, trip: Trip) -> None:
         """Learn from the present trip's answers so far, in place of any given before."""
-        music, self._trip = self._music, trip
+        music = self._music
         cells = self._past_cells + Cells.of([trip], trip.target, music)
         evidence = self._past_evidence + trip.evidence(music)
-        self._taught = evidence.count > 0
         self._steering = Steering(music, self._learn(evidence), cells.requests(music))
         self._prospects = self._steering.prospects(self._target, cells.preference())
         self._goal = None
@@ -57,20 +62,23 @@ class Ours:
             self._goal = goal, self._steering.prospects(goal, np.zeros(len(CENTRES)))
 
     def score(self, way: Way, previous: str | None) -> Column:
-        steering = self._steering
+        steering, answers = self._steering, self._steering.response.answers
         feeling = way.feeling(steering.response, self._music)
         if self._goal and self._exploring(way):
-            # Full weight would make the tracks of one bout too alike to learn from.
-            gain = np.tanh(_GAIN / 4 * steering.gain(feeling, *self._goal))
-            return np.asarray(gain + _CURIOSITY_IN_TRAINING * steering.curiosity)
-        gain = steering.gain(feeling, self._target, self._prospects)
-        score = path.nearness(self._music, way) + _GAIN * way.progress * gain
-        if self._taught and not self._goal:
-            score += _GENTLE_CURIOSITY * (1 - way.progress) * np.minimum(steering.curiosity, 2)
-        if self._goal:
-            score += _CURIOSITY_IN_TRAINING / 2 * steering.curiosity
+            # Unbounded, the pull would make the tracks of one bout too alike to learn from.
+            pull = np.tanh(_RETURNING * steering.gain(feeling, *self._goal))
+            return np.asarray(pull + _CURIOSITY * steering.curiosity)
+
+        # What early tracks do has faded by the end, so they keep to the path and may explore.
+        trust = _GAIN_WHEN_KNOWN - (_GAIN_WHEN_KNOWN - _GAIN) / (1 + answers / _HALF_KNOWN)
+        score = path.nearness(self._music, way)
+        score += trust * way.progress * steering.gain(feeling, self._target, self._prospects)
         score[self._music.catalog.known_rows(self._proven)] += _REPLAY
-        return score if self._goal else path.smoothed(score, self._music, previous)
+        if self._goal:
+            return score + _CURIOSITY / 2 * steering.curiosity
+        if answers and way.progress < 1:
+            score += _GENTLE_CURIOSITY * (1 - way.progress) * np.tanh(steering.curiosity)
+        return path.smoothed(score, self._music, previous)
 
     def explain(self, track: str, way: Way) -> str:
         start, target = name_of(way.trip.start), name_of(way.trip.target)
@@ -80,7 +88,7 @@ class Ours:
             return f"It was on your best way to {target} so far."
         if way.progress == 0:
             return f"Starts close to how you feel: {start}."
-        if self._taught and self._suits_better(track, way):
+        if self._suits_better(track, way):
             return f"By your answers, music like this brings you closer to {target}."
         if not way.ahead:
             return f"Holds the mood at {target}."
@@ -91,6 +99,8 @@ class Ours:
     def plan(self, way: Way) -> list[Floats]:
         if self._goal and self._exploring(way):
             return [plane.point(way.trip.latest[0]), self._goal[0], self._target]
+        if not way.ahead:
+            return [plane.point(way.trip.start), self._target]
         places = np.linspace(0, way.length - 1, min(way.length, _MOST_DRAWN))
         return list(way.waypoints(places))
 
@@ -100,10 +110,10 @@ class Ours:
 
     def _suits_better(self, track: str, way: Way) -> bool:
         """Whether the track does clearly more for this listener than for people in general."""
-        own, usual = self._steering.response, self._learn(NO_EVIDENCE)
+        own, usual = self._steering.response, self._usual
         wanted = self._target - own.unmoved(way.feeling(own, self._music))
         extra = (own.slopes - usual.slopes) @ self._music.features_of([track])[0]
-        return bool(extra @ wanted > _NOTABLE_GAIN * np.linalg.norm(wanted))
+        return bool(extra @ wanted > _NOTABLE * np.linalg.norm(wanted))
 
     @cached_property
     def _archive(self) -> Archive[str]:

@@ -74,9 +74,8 @@ class Paper:
         return [ends[0], *(CENTRES[step.cell] for step in trajectory), ends[1]]
 
     def _any_track(self, rng: Random) -> str:
-        return self._music.catalog.ids[
-            self._music.playable[rng.randrange(len(self._music.playable))]
-        ]
+        playable = self._music.playable
+        return self._music.catalog.ids[int(playable[rng.randrange(len(playable))])]
 
     def _action(self, way: Way) -> int:
         feeling = plane.feeling_at(way.feeling(self._prior, self._music))

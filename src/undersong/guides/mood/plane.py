@@ -63,4 +63,4 @@ def bands(means: Floats, noise: float) -> Floats:
 def chances(means: Floats, noise: Floats) -> Floats:
     """The (..., cells) chances of each cell, for (..., 2) expected feelings."""
     across, up = (bands(means[..., axis], noise[axis]) for axis in (0, 1))
-    return (across[..., None] * up[..., None, :]).reshape(*means.shape[:-1], -1)
+    return np.reshape(across[..., None] * up[..., None, :], (*means.shape[:-1], SIDE**2))

@@ -35,6 +35,8 @@ class Response:
     """(2, 10, 10): the weights' covariance."""
     noise: Floats
     """(2,): the standard deviation of an answer about the line."""
+    answers: float
+    """How many of the listener's own it rests on."""
 
     @property
     def slopes(self) -> Floats:
@@ -42,7 +44,8 @@ class Response:
 
     def unmoved(self, before: Floats) -> Floats:
         """Where (..., 2) feelings go during a track of average features."""
-        return self.weights[:, 0] + self.weights[:, 1].clip(0, _MOST_PERSISTENCE) * before
+        drift, persistence = self.weights.T[:2]
+        return np.asarray(drift + persistence.clip(0, _MOST_PERSISTENCE) * before)
 
     def after(self, before: Floats, features: Floats) -> Floats:
         """The expected (..., 2) feelings after tracks of (..., 8) features."""
@@ -89,7 +92,7 @@ class Population:
     def response(self, evidence: Evidence) -> Response:
         """What to believe of one member, which with no evidence is the population's own line."""
         shift, doubt, noise = posterior(self._hypotheses, evidence)
-        return Response(self.mean + shift, doubt, noise)
+        return Response(self.mean + shift, doubt, noise, evidence.count)
 
     @cached_property
     def _hypotheses(self) -> Hypotheses:
