@@ -25,7 +25,7 @@ def place(
         list[str] | None,
         typer.Argument(
             metavar="NAME",
-            help='A town, as in "London, Ontario", or latitude,longitude (after -- if negative).',
+            help='A town, as in "London, Ontario", or latitude,longitude.',
         ),
     ] = None,
     since: Annotated[
@@ -45,6 +45,8 @@ def place(
 
     name, at = " ".join(words) if words else None, local_time()
     first, last = _date("--from", since, end=False), _date("--until", until, end=True)
+    if stray := next((word for word in words or () if re.match(r"-\D", word)), None):
+        raise UndersongError(f"{stray} is not an option; `undersong weather place -h` lists them.")
     if name is not None and not re.search(r"\w", name):
         raise UndersongError(f"“{name}” is not a place; {_NO_PLACE}.")
     with context.library() as library:
@@ -152,4 +154,5 @@ def _fetch(library: "Library", at: datetime) -> None:
     say(notice or supply.CREDIT)
 
 
+place.takes_minus = True  # type: ignore[attr-defined]
 COMMANDS = place, now

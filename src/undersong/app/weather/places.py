@@ -9,6 +9,7 @@ from undersong.connect.open_meteo.replies import Candidate
 from undersong.domain.errors import UndersongError
 from undersong.domain.place import Place, Stay
 from undersong.names import fold, one_line
+from undersong.store import erasures
 from undersong.store.database import Database
 from undersong.store.weather import cache, places
 
@@ -25,13 +26,9 @@ def search(database: Database, words: str, now: datetime) -> list[Place]:
 
     Only the part before the first comma is sent, and of coordinates nothing is.
     """
-    words = one_line(words).replace("\u2212", "-")
-    if found := _COORDINATES.fullmatch(words):
-        north, east = (
-            -abs(float(degrees)) if (side or "").upper() in ("S", "W") else float(degrees)
-            for degrees, side in (found.group(1, 2), found.group(3, 4))
-        )
-        return [Place.near(north, east)]
+    words = one_line(words)
+    if spot := _by_coordinates(words):
+        return [spot]
     town, *regions = (part.strip() for part in words.split(","))
     if len(town) < 2 or not re.search(r"[^\W\d]|\d{3}", town):
         raise UndersongError(
@@ -74,12 +71,11 @@ def forget(
     last: date | None = None,
 ) -> list[Stay]:
     """Erase the stays with this name and these dates, or all, with the weather fetched for them."""
-    parts = {fold(part) for part in (name or "").split(",")} - {""}
     with database.write() as db:
         gone = [
             stay
             for stay in places.stays(db, profile)
-            if parts <= {fold(part) for part in stay.place.name.split(",")}
+            if (name is None or _is_called(stay.place, name))
             and first in (None, stay.first)
             and last in (None, stay.last)
         ]
@@ -88,7 +84,24 @@ def forget(
         for stay in gone:
             places.erase(db, profile, stay)
         cache.keep_only(db, places.in_use(db))
+    erasures.scrub(database)
     return gone
+
+
+def _by_coordinates(words: str) -> Place | None:
+    if not (found := _COORDINATES.fullmatch(words.replace("\u2212", "-"))):
+        return None
+    north, east = (
+        -abs(float(degrees)) if (side or "").upper() in ("S", "W") else float(degrees)
+        for degrees, side in (found.group(1, 2), found.group(3, 4))
+    )
+    return Place.near(north, east)
+
+
+def _is_called(place: Place, name: str) -> bool:
+    if spot := _by_coordinates(name):
+        return (spot.latitude, spot.longitude) == (place.latitude, place.longitude)
+    return set(map(fold, name.split(","))) <= set(map(fold, place.name.split(",")))
 
 
 def _fitting(candidates: list[Candidate], town: str, regions: list[str]) -> list[Place]:

@@ -4,6 +4,7 @@ import json
 import logging
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,9 @@ _LARGEST_BYTES = 4_000_000
 _LOOPBACK = "127.0.0.1", "::1", "localhost"
 _SPANS = dict(zip(("minutely", "hourly", "daily"), LIMITS, strict=True))
 """The words by which it says which limit was passed."""
+
+_authorities = cache(httpx.create_ssl_context)
+"""Loading them takes longer than most calls."""
 
 # Its note of each retry would otherwise be printed among the listener's messages.
 logging.getLogger("stamina").addHandler(logging.NullHandler())
@@ -52,7 +56,8 @@ def _ask(call: Call, within_s: float) -> dict[str, Any]:
                 response.raise_for_status()
             return _reply(response)
 
-    with httpx.Client(timeout=within_s, trust_env=url.host not in _LOOPBACK) as client:
+    is_remote = url.host not in _LOOPBACK  # and so may be behind a proxy
+    with httpx.Client(timeout=within_s, verify=_authorities(), trust_env=is_remote) as client:
         return get(client)
 
 

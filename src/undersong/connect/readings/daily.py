@@ -64,12 +64,12 @@ def by_day(days: NDArray[np.int64], readings: Readings, latitude: float = np.nan
         how.at(result, row, values)
         return result
 
-    columns = []
+    columns: list[Floats] = []
     for variable in Variable:
         values = readings[variable]
         measured = np.bincount(row, np.isfinite(values), len(distinct))
-        total = np.bincount(row, np.nan_to_num(values), len(distinct))
-        total = np.where(measured > 0, total, np.nan)
+        summed = np.bincount(row, np.nan_to_num(values), len(distinct))
+        total = np.where(measured > 0, summed, np.nan)
         if variable in (Variable.TEMP_MIN_C, Variable.TEMP_MAX_C):
             hourly = np.where(np.isnan(values) & (usual > 1), readings[Variable.TEMP_C], values)
             columns.append(reduced(np.fmin if variable is Variable.TEMP_MIN_C else np.fmax, hourly))

@@ -30,6 +30,7 @@ class Unit:
 @dataclass(frozen=True, slots=True)
 class Measure:
     units: tuple[Unit, ...]
+    """Ours, then the one that is likeliest to be confused with it, then the rest."""
     least: float
     most: float
 
@@ -71,10 +72,10 @@ OKTA = Unit("oktas", "okta oktas", 12.5)
 
 # The limits lie a little beyond the records.
 TEMPERATURE = Measure((CELSIUS, FAHRENHEIT, KELVIN), -95, 60)
-DEPTH = Measure((MM, CM, INCH), 0, 2_500)
+DEPTH = Measure((MM, INCH, CM), 0, 2_500)
 SPEED = Measure((KMH, MPS, MPH, KNOT), 0, 300)
 PRESSURE = Measure((HPA, KPA, PASCAL, INHG, MMHG), 500, 1_100)
-DISTANCE = Measure((KM, METRE, MILE, FOOT), 0, 400)
+DISTANCE = Measure((KM, MILE, METRE, FOOT), 0, 400)
 SHARE = Measure((PERCENT, FRACTION, OKTA), 0, 113)
 """Sensors overshoot in fog, and nine oktas is a hidden sky."""
 

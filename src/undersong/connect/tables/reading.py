@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice, zip_longest
 from pathlib import Path
+from typing import Literal
 
 import polars as pl
 
@@ -24,7 +25,7 @@ WIDEST = 1_000
 SEPARATORS = "\t;|,"
 """Rarest in prose first, which settles a tie."""
 _SAMPLE_LINES = 200
-_BATCH_ROWS = 20_000
+_BATCH_ROWS = 4_000
 """Cells take several times less memory in Polars, so only so many rows stay in Python."""
 
 
@@ -51,7 +52,7 @@ def parse_table(content: bytes, name: str, *, largest: int = LARGEST_BYTES) -> T
 
     def lines() -> Iterator[str]:
         text = io.TextIOWrapper(io.BytesIO(content), encoding, "replace")
-        return (line.replace("\0", "") for line in text)
+        return (line.replace("\0", "") for line in text) if b"\0" in content else text
 
     separator = _separator(list(islice(lines(), _SAMPLE_LINES)))
     try:
@@ -97,7 +98,7 @@ def _standard_rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, 
 def _loose_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
     """Rows whose quotes break the standard, a line each, so that none can swallow the next."""
     # Programs that write tabs seldom quote, so there a quotation mark belongs to the title.
-    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
     ended = (line.rstrip("\n") + "\n" for line in lines)
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, quoting=quoting)
     line = 0

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from undersong.connect.readings.units import DEPTH, Floats, Measure, Unit
 from undersong.connect.tables import Columns
@@ -29,7 +30,7 @@ class Written:
     values: Floats
     unit: Unit | None
     """By the header, or else by most of the cells that state one."""
-    stated: dict[Unit, np.ndarray]
+    stated: dict[Unit, NDArray[np.bool_]]
     """The rows that state a unit of their own."""
 
     def in_ours(self, unit: Unit) -> Floats:

@@ -8,7 +8,6 @@ from undersong.connect.readings.units import Measure, Unit
 from undersong.connect.tables import fold_header
 from undersong.domain.weather import Variable
 
-_AMOUNT = units.DEPTH
 _QUANTITIES: dict[str, tuple[str, Measure]] = {
     "temperature": ("temperature|temperatura?|temp|t", units.TEMPERATURE),
     "dew point": ("dewpoint(?:temp(?:erature)?)?|dewpt?|dew|dwpt|adpt|taupunkt", units.TEMPERATURE),
@@ -20,12 +19,12 @@ _QUANTITIES: dict[str, tuple[str, Measure]] = {
     "visibility": ("visibility|visib|vis", units.DISTANCE),
     "precipitation": (
         "precipitations?|precipitacion|precip|prcp|prectot(?:corr)?|niederschlag",
-        _AMOUNT,
+        units.DEPTH,
     ),
-    "rainfall": ("rainfall|regen|pluie|lluvia", _AMOUNT),
-    "rain": ("rain(?:ed|ing|y)?", _AMOUNT),
-    "snowfall": ("snowfall", _AMOUNT),
-    "snow": ("snow(?:ed|ing|y)?", _AMOUNT),
+    "rainfall": ("rainfall|regen|pluie|lluvia", units.DEPTH),
+    "rain": ("rain(?:ed|ing|y)?", units.DEPTH),
+    "snowfall": ("snowfall", units.DEPTH),
+    "snow": ("snow(?:ed|ing|y)?", units.DEPTH),
 }
 _STATISTICS = "(?P<{0}min>minimum|min|low(?:est)?)|(?P<{0}max>maximum|max|high(?:est)?)"
 _PADDING = (
@@ -46,7 +45,18 @@ _ZONE = re.compile(r"[A-Z]{1,3}[SDE]T|GMT|UTC|MSK")
 """Weather Underground heads its dates with the name of their time zone."""
 
 SPELLINGS = {
-    "date": ["date", "datetime", "datum", "fecha", "yyyymmdd", "timestamp", "dt", "day", "time"],
+    "date": [
+        "date",
+        "datetime",
+        "datum",
+        "fecha",
+        "yyyymmdd",
+        "timestamp",
+        "dt",
+        "day",
+        "time",
+        "EST",
+    ],
     "clock": ["time"],
     "year": ["year"],
     "month": ["month", "mo"],
@@ -65,9 +75,9 @@ SPELLINGS = {
     Variable.SNOW: ["snowfall", "snow"],
     Variable.FOG: ["fog", "foggy", "wt01"],
     Variable.THUNDERSTORM: ["thunderstorm", "thunder", "storm", "wt03"],
-    "code": ["weather code", "wmo code", "weather code (wmo code)", "wmo"],
+    "code": ["weather code", "wmo code", "wmo"],
     "events": ["events", "conditions", "condition", "weather", "weather main", "summary"],
-    "latitude": ["latitude", "lat"],
+    "strange": ["temperature (x)", "precipitation (x)", "rainfall (x)", "rain (x)"],
     "station": ["station", "location id", "location", "city", "name"],
     "song": ["title", "track", "track name", "song", "artist", "artist name"],
 }
@@ -80,14 +90,18 @@ class Heading(NamedTuple):
 
 
 def heading(header: str) -> Heading:
-    """ "Max TemperatureF", "temperature_2m_max (°F)" and "tmax_f" give the same."""
-    if _ZONE.fullmatch(header) and header not in ("LAT", "DT"):
-        return Heading("date")
+    """The same for "Max TemperatureF", "temperature_2m_max (°F)" and "tmax_f"."""
+    if _ZONE.fullmatch(header):
+        return Heading("a time zone")
     folded = fold_header(header.replace("%", "pct"))
     for quantity, pattern in _PATTERNS.items() if len(folded) <= _LONGEST else ():
         if found := pattern.fullmatch(folded):
             ends = [end for end in ("min", "max") if found[f"pre{end}"] or found[f"post{end}"]]
             unit = _QUANTITIES[quantity][1].unit(found["unit"] or "")
             return Heading(" ".join([quantity, *ends]), unit)
-    # Brackets may hold a remark, as in "Date (local)", but never a quantity's unknown unit.
-    return Heading(fold_header(re.sub(r"(?<=\w) *[(\[].*", "", header)) + "?")
+    # Brackets hold a mere remark in "Date (local)", but after a quantity they hold its unit.
+    bare = re.sub(r"(?<=\w) *[(\[].*", "", header, flags=re.DOTALL)
+    if bare == header:
+        return Heading(folded)
+    key = heading(bare).key
+    return Heading(f"{key} in a strange unit" if key in _QUANTITIES else key)

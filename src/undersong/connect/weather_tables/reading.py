@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from undersong.connect.readings.daily import by_day, implied
 from undersong.connect.readings.units import DEPTH, MEASURES, Floats, Unit
@@ -14,7 +15,7 @@ from undersong.connect.weather_tables.headers import SPELLINGS, heading
 from undersong.domain.weather import Variable, Weather
 
 _TEMPERATURES = {Variable.TEMP_C, Variable.TEMP_MIN_C, Variable.TEMP_MAX_C}
-_TELLING = {*_TEMPERATURES, Variable.PRECIP_MM, Variable.RAIN}
+_TELLING = {*_TEMPERATURES, Variable.PRECIP_MM, Variable.RAIN, "strange"}
 _DATE_PARTS = "year", "month", "day"
 _EVENTS = [variable for variable in Variable if variable not in MEASURES]
 
@@ -53,15 +54,15 @@ def read(
     if (columns := _columns(table, faults)) is None:
         clause = "no header names a date and the weather, so begin it with date,temp_c,precip_mm"
         raise BadTableError(table.name, clause)
+    complaint = "is in a unit that is not known, so convert it and head it with (°C) or (mm)"
+    columns.stop(columns["strange"].is_not_null(), "strange", complaint)
     if columns["station"].drop_nulls().n_unique() > 1 and columns["date"].is_duplicated().any():
         others = columns["station"] != columns["station"].drop_nulls()[0]
         columns.stop(others, "station", "is a second place for the same days, so keep only one")
     times = columns.times("date", clock="clock", date_order=date_order)
-    columns, times = (
-        columns.where(dated := times["local"].is_not_null()),
-        times.filter(dated),
-    )
-    days = times["local"].dt.epoch("d").cast(pl.Int64).to_numpy()
+    dated = times["local"].is_not_null()
+    columns, times = columns.where(dated), times.filter(dated)
+    days = _days(times)
     readings, inferred = _readings(columns, days, units)
     kept = ~_repeats(columns, times, readings)
     kept &= ~columns.frame["line"].is_in(list(faults or ())).to_numpy()
@@ -86,8 +87,19 @@ def _columns(table: Table, faults: dict[int, str] | None) -> Columns | None:
     return columns if columns is not None and _TELLING & columns.headers.keys() else None
 
 
+def _is_daily(times: pl.DataFrame) -> bool:
+    return times["local"].n_unique() == times["local"].dt.date().n_unique()
+
+
+def _days(times: pl.DataFrame) -> NDArray[np.int64]:
+    """Daily exports in UTC stamp each day with its local midnight, which may be the eve's."""
+    local = times["local"]
+    is_eve = (times["offset_s"] == 0).fill_null(False) & (local.dt.hour() > 12) & _is_daily(times)
+    return (local.dt.epoch("d").cast(pl.Int64) + is_eve).to_numpy()
+
+
 def _readings(
-    columns: Columns, days: np.ndarray, units: str | None
+    columns: Columns, days: NDArray[np.int64], units: str | None
 ) -> tuple[dict[Variable, Floats], dict[str, Unit]]:
     happened = {}
     written = {v: cells.written(columns, v, m) for v, m in MEASURES.items() if v in columns}
@@ -114,7 +126,10 @@ def _readings(
 
 
 def _in_our_units(
-    columns: Columns, written: dict[Variable, cells.Written], days: np.ndarray, units: str | None
+    columns: Columns,
+    written: dict[Variable, cells.Written],
+    days: NDArray[np.int64],
+    units: str | None,
 ) -> tuple[dict[Variable, Floats], dict[str, Unit]]:
     system = units or inference.system_of(written, days)
     readings, inferred = {}, {}
@@ -123,10 +138,10 @@ def _in_our_units(
         header, measure = columns.headers[field], MEASURES[variable]
         unit = inference.unit_of(variable, column, header, system, told=units is not None)
         if unit is None:
-            one, other = (" or ".join(u.symbol for u in measure.units[:3]), measure.units[0].symbol)
+            ours, other = measure.units[:2]
             complaint = (
-                f"could be in {one}, so add --units metric|imperial, "
-                f"or head it '{header} ({other})'"
+                f"could be in {ours.symbol} or {other.symbol}, so add --units metric|imperial, "
+                f"or head it '{header} ({ours.symbol})'"
             )
             columns.stop(pl.Series(np.isfinite(column.values)), field, complaint)
             continue
@@ -147,19 +162,23 @@ def _snow_is_depth(columns: Columns) -> bool:
     return columns.headers[Variable.SNOW] == "snow" and "wspd" in columns.headers.values()
 
 
-def _repeats(columns: Columns, times: pl.DataFrame, readings: dict[Variable, Floats]) -> np.ndarray:
+def _repeats(
+    columns: Columns, times: pl.DataFrame, readings: dict[Variable, Floats]
+) -> NDArray[np.bool_]:
     """The rows that say again what an earlier one said. A day that says otherwise is refused."""
     rows = times.with_columns(**{name.value: pl.Series(v) for name, v in readings.items()})
     again = ~rows.select(pl.struct(pl.all()).is_first_distinct()).to_series()
     # An hour may come twice, when the clocks go back.
-    contrary = ~times["local"].is_first_distinct() & ~again & ~times["timed"]
+    contrary = ~times["local"].is_first_distinct() & ~again & (_is_daily(times) | ~times["timed"])
     columns.refuse(contrary, "date", "has an earlier row with other weather, so remove one")
     return again.to_numpy()
 
 
 def _latitude(table: Table) -> float:
     """From a column, or from the small table above Open-Meteo's."""
-    columns = table.find({"latitude": SPELLINGS["latitude"]}, faults={})
-    first = columns["latitude"].head(1).str.replace(",", ".") if columns else pl.Series([""])
+    columns = table.find({"latitude": ["latitude", "lat"]}, faults={})
+    if not columns:
+        return np.nan
+    first = columns["latitude"].head(1).str.replace(",", ".")
     latitude = first.cast(pl.Float64, strict=False).fill_null(np.nan)[0]
     return float(latitude) if abs(latitude) <= 90 else np.nan
