@@ -5,6 +5,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.tab import PATIENCE_S, Tab
+from tests.web.shared import shared
+from undersong import Library
+
+__all__ = ["shared"]
 
 PROBE = Path(__file__).with_name("probe.js")
 
@@ -74,3 +78,18 @@ def server(serve, scanned_home):
 def tab(server, open_tab):
     """The only tab of a focus session on the demo's music."""
     return open_tab(server.link)
+
+
+@pytest.fixture
+def library(shared, request):
+    """The shared server's library, as this test's own profile has it."""
+    with Library(shared.home, request.node.originalname) as library:
+        yield library
+
+
+@pytest.fixture
+def own_tab(shared, library, open_tab):
+    """The only tab of that profile, which is hearing focus."""
+    tab = open_tab(f"{shared.link}&profile={library.profile}")
+    tab.hear()
+    return tab

@@ -15,8 +15,11 @@ HTMLMediaElement.prototype.play = function () {
 };
 
 let meter;
+/** For each node, the last that was connected to it. */
+const sources = new Map();
 const { connect } = AudioNode.prototype;
 AudioNode.prototype.connect = function (target) {
+  sources.set(target, this);
   if (target instanceof AudioDestinationNode) {
     meter = new AnalyserNode(this.context, { fftSize: 8192 });
     connect.call(this, meter);
@@ -39,6 +42,8 @@ window.probe = {
     [...elements]
       .filter((element) => !element.paused)
       .map((element) => ({ url: element.src, position_s: element.currentTime })),
+  /** The gain that lies before the volume's. */
+  fade: () => sources.get(sources.get(meter.context.destination)).gain.value,
   peak() {
     if (meter?.context.state !== "running") return 0;
     const samples = new Float32Array(meter.fftSize);

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from playwright.sync_api import Locator, Page
 
@@ -36,7 +36,12 @@ class Tab:
     @property
     def state(self) -> dict[str, Any]:
         """The server's own account of the session."""
-        return self.page.request.get(urljoin(self.page.url, "api/session")).json()
+        return self.page.request.get(self._address("session")).json()
+
+    def post(self, route: str, **body: object) -> Any:
+        answer = self.page.request.post(self._address(route), data=body)
+        assert answer.ok, answer.text()
+        return answer.json()
 
     @property
     def voices(self) -> list[Voice]:
@@ -87,3 +92,14 @@ class Tab:
         x = box["width"] * position_s / before["now"]["track"]["duration_s"]
         strip.click(position={"x": x, "y": box["height"] / 2})
         self.until(lambda: self.state["seeks"] > before["seeks"], "the seek")
+
+    def finish(self) -> dict[str, Any]:
+        """Let the playing entry come to its end, and return it."""
+        entry = self.hear()
+        self.post("session/seek", entry=entry["id"], position_s=entry["end_s"] - 0.1)
+        self.until(lambda: (self.state["now"] or {}).get("id") != entry["id"], "the track end")
+        return entry
+
+    def _address(self, route: str) -> str:
+        """With the page's own query, which names the profile."""
+        return urljoin(self.page.url, f"api/{route}?{urlsplit(self.page.url).query}")

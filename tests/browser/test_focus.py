@@ -17,7 +17,7 @@ def test_a_question_moves_neither_the_focus_nor_the_page(serve, scanned_home, op
     question = page.get_by_role("region", name="A question")
     volume = page.get_by_role("slider", name="Volume")
     rated = tab.hear()
-    expect(page.get_by_text("Calibrating")).to_be_visible()
+    expect(page.get_by_role("button", name="Music for: Calibration")).to_be_visible()
 
     volume.focus()
     place = volume.bounding_box()
@@ -40,7 +40,7 @@ def test_a_question_moves_neither_the_focus_nor_the_page(serve, scanned_home, op
     assert ratings == [(rated["id"], 4)]
 
     tab.button("Finish").click()
-    expect(page.get_by_role("radio", name="Focus")).to_be_checked()
+    expect(tab.button("Music for: Focus")).to_be_visible()
 
 
 def test_sensing_is_turned_on_corrected_turned_off_and_erased(tab, home):
@@ -94,7 +94,9 @@ def test_breaks_modes_and_whole_tracks_follow_the_listener(server, tab):
     tab.button("Back to work").click()
     expect(page.get_by_role("radio", name="Unknown")).to_be_visible()
 
-    page.get_by_role("radio", name="Favourites").check()
+    tab.button("Music for: Focus").click()
+    tab.button("Favourites").click()
+    tab.button("Done").click()
     expect(whole).to_be_checked()
     assert tab.state["situation"]["system"] == "fmr-3"
     whole.click()
@@ -112,14 +114,14 @@ def worked(scanned_home):
 def test_the_report_opens_over_the_music_for_its_own_profile(server, open_tab):
     tab = open_tab(f"{server.link}&profile=ada")
     report = tab.page.get_by_role("dialog")
-    tab.button("Report").click()
+    tab.button("Reports").click()
     expect(report.get_by_role("img")).to_have_count(4)
     report.get_by_role("img").evaluate_all("all => Promise.all(all.map((one) => one.decode()))")
     expect(report.get_by_role("rowheader", name="Keep listening")).to_be_visible()
     tab.until(lambda: tab.audible, "the music go on")
 
     tab.page.goto(server.link)
-    tab.button("Report").click()
+    tab.button("Reports").click()
     expect(report).to_contain_text("Needs sensing on")
     expect(report.get_by_role("img")).to_have_count(0)
     tab.button("Start calibration").click()

@@ -27,9 +27,10 @@ export function amended(situation, parts) {
  * @returns {Partial<Situation>}
  */
 export function turningTo(old, activity) {
+  const agrees = !activity || DESK_WORK.includes(activity) || old.system === "fmr-3";
   return {
     activity,
-    focus: old.focus && (!activity || DESK_WORK.includes(activity)),
+    focus: old.focus && agrees,
     cadence: old.activity ? null : old.cadence,
     minutes: old.minutes === usualMinutes(old) ? null : old.minutes,
   };

@@ -36,6 +36,18 @@ export function create(tag, text = "", classes = "") {
 }
 
 /**
+ * Write the server's sentences, in which backticks mark a command.
+ * @template {Element} T
+ * @param {T} element
+ * @param {string} sentences
+ */
+export function setProse(element, sentences) {
+  const pieces = sentences.split(/`(undersong [^`]+)`/);
+  element.replaceChildren(...pieces.map((text, odd) => create(odd % 2 ? "code" : "span", text)));
+  return element;
+}
+
+/**
  * @param {string} text
  * @param {string} classes
  * @param {() => void} act

@@ -1,6 +1,6 @@
 /** The library's size, the scan's progress, and notices. */
 
-import { create, find, setText, whenChanged } from "./dom.js";
+import { create, find, setProse, setText, whenChanged } from "./dom.js";
 import { count, roughly } from "./words.js";
 
 /** @import { Player } from "../player.js" */
@@ -41,7 +41,9 @@ export function libraryView(player) {
   button.addEventListener("click", () => player.toggleScan());
 
   const showNotices = whenChanged((/** @type {string[]} */ notices) => {
-    find("notices", HTMLElement).replaceChildren(...notices.map((text) => create("p", text)));
+    find("notices", HTMLElement).replaceChildren(
+      ...notices.map((text) => setProse(create("p"), text)),
+    );
   });
 
   return ({ library: { playable, scan, notices }, sensing }) => {

@@ -1,7 +1,7 @@
 /** Why there is no sound here, and errors from the server. */
 
 import { excuse } from "../session/api.js";
-import { find, setText } from "./dom.js";
+import { find, setProse, setText } from "./dom.js";
 
 /** @import { Player } from "../player.js" */
 
@@ -47,7 +47,7 @@ export function showError(sentence) {
   clearErrors();
   // The page's own line lies behind a dialog.
   const inDialog = [...document.querySelectorAll("dialog[open] .error")].at(-1);
-  setText(inDialog ?? find("error", HTMLElement), sentence);
+  setProse(inDialog ?? find("error", HTMLElement), sentence);
   errorTimer = setTimeout(clearErrors, ERROR_SHOWN_MS);
 }
 

@@ -9,7 +9,7 @@ import { titleOf } from "./words.js";
 /** @param {State} state */
 function describeWait({ journey, ending, library }) {
   if (journey?.asked?.wait) {
-    return ["How do you feel?", ending ?? "The next track is chosen from your answer."];
+    return ["Waiting for your answer", ending ?? "The next track is chosen from how you feel."];
   }
   if (ending) return [ending.replace(/\.$/, ""), "Press Play for more, or choose other music."];
   return library.scan

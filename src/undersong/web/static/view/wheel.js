@@ -92,7 +92,9 @@ export class Wheel {
     this.#plane.append(drawing, ...poles, place(this.#cursor, this.#aim));
 
     const emotions = Object.entries(vocabulary.emotions).map(([name, feeling]) => {
-      const button = createButton(capital(name), "emotion", () => pick(feeling));
+      const button = createButton("", "emotion", () => pick(feeling));
+      button.append(create("span", capital(name)));
+      button.style.setProperty("--valence", String(feeling.valence));
       return place(button, feeling);
     });
     this.#root.append(this.#plane, ...emotions, this.#news);

@@ -16,8 +16,8 @@ function describeNext({ coming: [next], ending }) {
 /** @param {State} state */
 function describeTraining({ situation: { mood }, journey, now }) {
   if (!mood?.training || !journey) return "Explores, and waits for your answers.";
-  const reached = journey.done + (now ? 1 : 0);
-  return reached > (mood.tracks ?? 0) ? "One more track." : `Track ${reached} of ${mood.tracks}.`;
+  const { tracks = 1 } = mood;
+  return now ? `Track ${(journey.done % tracks) + 1} of ${tracks}.` : "Between tracks.";
 }
 
 /**

@@ -1,7 +1,7 @@
 /** The guides' reports, which open over the player while the music goes on. */
 
 import { ask, excuse } from "../../session/api.js";
-import { bindDialog, bindRadios, find, onPress, setText } from "../../view/dom.js";
+import { bindDialog, bindRadios, find, onPress, setProse, setText } from "../../view/dom.js";
 import { attempt } from "../../view/messages.js";
 import { count } from "../../view/words.js";
 import { drawPart } from "./part.js";
@@ -35,7 +35,7 @@ export function bindReport(player) {
       if (signal.aborted) return;
       const readyFirst = report.parts.toSorted((a, b) => +!a.tables.length - +!b.tables.length);
       parts.replaceChildren(...readyFirst.map(drawPart));
-      setText(news, report.window);
+      setProse(news, report.window);
     } catch (error) {
       if (!signal.aborted) setText(news, excuse(error));
     }

@@ -1,6 +1,6 @@
 /** One part of a report: its words, its chart and its tables. */
 
-import { create, setText } from "../../view/dom.js";
+import { create, setProse, setText } from "../../view/dom.js";
 
 /**
  * The first row heads the columns, and each row's first cell heads that row.
@@ -58,7 +58,7 @@ export function drawPart({ title, text, tables, chart }) {
   const wide = tables.some(({ rows }) => (rows[0]?.length ?? 0) > NARROW_COLUMNS);
   section.classList.toggle("waiting", !tables.length);
   section.classList.toggle("wide", !chart && (wide || tables.length > 1));
-  section.append(create("h3", title), create("p", text));
+  section.append(create("h3", title), setProse(create("p"), text));
 
   const numbers = chart ? create("details") : create("div", "", wide ? "" : "abreast");
   if (chart) {
