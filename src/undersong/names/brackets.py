@@ -17,6 +17,8 @@ def pieces(name: str) -> list[str]:
 
     Brackets within brackets stay in their piece, and one that is never closed runs to the end.
     """
+    if not _BRACKET.search(name):
+        return [name]
     found, depth = [""], 0
     for token in _BRACKET.split(name):
         opens, closes = bool(token) and token in _OPENING, bool(token) and token in _CLOSING

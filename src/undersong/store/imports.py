@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
 from operator import itemgetter
 from sqlite3 import Connection
@@ -24,16 +25,16 @@ from undersong.store.database import Database
 from undersong.store.journal import PAYLOAD_VERSION
 from undersong.store.schema.journal import counting
 
-# A transaction of this many rows takes about a twentieth of a second. SQLite keeps no queue of
+# A transaction of this many rows takes about a tenth of a second. SQLite keeps no queue of
 # writers: one that waits tries again every 25 ms at first, so the pause is a little longer.
-_ROWS_AT_ONCE, _PAUSE_S = 8_000, 0.03
+_ROWS_AT_ONCE, _PAUSE_S = 12_000, 0.03
 # Keeps the time in an id positive back to the year 1.
 _EPOCH_SHIFT_S = 2**36
 # A source that gives only dates, in an unknown zone, can be this far from one that gives times.
 _ECHO_WITHIN_S = 2 * 86_400
 
 _INSERT = f"""INSERT INTO events
-    (id, profile, batch, source, kind, at, offset_s, track, artist, title, payload, version)
+    (id, source, kind, at, offset_s, track, artist, title, payload, profile, batch, version)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {PAYLOAD_VERSION})"""
 _IN_SPAN = "id BETWEEN ? AND ? AND +profile = ? AND batch NOTNULL"
 _PLAY = "seq, batch, source, at, artist, title, json_extract(payload, '$.heard_s')"
@@ -41,13 +42,14 @@ _as_json = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
 
 
 class Event(NamedTuple):
-    """Two events are one if all of this agrees, or with a `key`, their source, kind and key."""
+    """Two are one if all but the offset agrees, or with a `key`, their source, kind and key."""
 
     source: str
     kind: str
     at: float
     """Seconds since the epoch."""
-    payload: Mapping[str, Any]
+    payload: Mapping[str, Any] | str
+    """Or its JSON, which half a million plays come by faster in bulk."""
     offset_s: int | None = None
     track: str | None = None
     artist: str | None = None
@@ -57,6 +59,9 @@ class Event(NamedTuple):
     key: str | None = None
     """For an event whose time is only that of its import."""
 
+
+_Row = tuple[Any, ...]
+"""The values of `_INSERT`, as far as the payload."""
 
 Echoes = Callable[[Iterable[Any]], Iterable[tuple[int, int]]]
 """From rows of `_PLAY`, the plays recorded twice: the `seq` of each echo and of its original."""
@@ -85,7 +90,7 @@ def add(
     echoes: Echoes | None = None,
 ) -> Batch:
     """Land the events. The very events of a standing batch give that batch, with nothing new."""
-    by_id = dict(sorted(((_id(profile, event), event) for event in events), key=itemgetter(0)))
+    by_id = {row[0]: row for row in sorted(map(partial(_row, profile), events), key=itemgetter(0))}
     digest = xxh3_128_hexdigest("".join(by_id).encode())
     span = _span(by_id)
     facts: dict[str, Any] = {"file": file, "kind": kind, "events": len(by_id), "new": 0}
@@ -135,21 +140,21 @@ def owned_songs(db: Connection) -> Iterable[tuple[str | None, str | None]]:
     return db.execute("SELECT artist, title FROM locations")
 
 
-def _id(profile: str, event: Event) -> str:
-    """It starts with the time, so that a batch falls on few pages of the index of ids."""
-    if event.key is not None:
-        return _moment(0) + xxh3_64_hexdigest(ascii((profile, *event[:2], event.key)).encode())
-    return _moment(event.at) + xxh3_64_hexdigest(ascii((profile, *event)).encode())
+def _row(profile: str, event: Event) -> _Row:
+    """The id starts with the time, so that a batch falls on few pages of the index of ids."""
+    source, kind, at, payload, offset_s, track, artist, title, nth, key = event
+    text = payload if isinstance(payload, str) else _as_json(payload)
+    moment = int(at) if key is None else 0
+    content = f"{at - moment}\0{track}\0{artist}\0{title}\0{nth}\0{text}" if key is None else key
+    digest = xxh3_64_hexdigest(f"{profile}\0{source}\0{kind}\0{content}".encode(errors="replace"))
+    name = f"{moment + _EPOCH_SHIFT_S:010x}{digest}"
+    return name, source, kind, at, offset_s, track, artist, title, text
 
 
-def _moment(at: float) -> str:
-    return f"{int(at) + _EPOCH_SHIFT_S:010x}"
-
-
-def _span(by_id: Mapping[str, Event]) -> tuple[str, str]:
-    """Bounds on the ids of these events, which are in order, and of any echoes of them."""
-    times = [0.0 if e.key is not None else e.at for e in by_id.values()] or [0.0]
-    return _moment(times[0] - _ECHO_WITHIN_S), _moment(times[-1] + _ECHO_WITHIN_S)
+def _span(by_id: Mapping[str, _Row]) -> tuple[str, str]:
+    """Bounds on these ids, and on those of any echoes of their events."""
+    first, last = (int(end(by_id, default="0")[:10], 16) for end in (min, max))
+    return f"{max(first - _ECHO_WITHIN_S, 0):010x}", f"{last + _ECHO_WITHIN_S:010x}"
 
 
 def _landed_with(db: Connection, profile: str, digest: str) -> str | None:
@@ -161,7 +166,7 @@ def _landed_with(db: Connection, profile: str, digest: str) -> str | None:
     return next((batch for (batch,) in rows), None)
 
 
-def _write(database: Database, profile: str, batch: str, by_id: Mapping[str, Event]) -> int:
+def _write(database: Database, profile: str, batch: str, by_id: Mapping[str, _Row]) -> int:
     """Gives the number of events that the journal never had."""
     with database.read() as db:
         stored = db.execute(
@@ -170,11 +175,8 @@ def _write(database: Database, profile: str, batch: str, by_id: Mapping[str, Eve
         known = {name: seq for name, seq in stored if name in by_id}
     again = ((seq, batch) for seq in known.values())
     _in_turns(database, "INSERT INTO reimported VALUES (?, ?)", again)
-    rows = (
-        (name, profile, batch, *e[:3], e.offset_s, e.track, e.artist, e.title, _as_json(e.payload))
-        for name, e in by_id.items()
-        if name not in known
-    )
+    whose = profile, batch
+    rows = (row + whose for name, row in by_id.items() if name not in known)
     _in_turns(database, _INSERT, rows)
     return len(by_id) - len(known)
 
@@ -227,6 +229,6 @@ def _mark(
 ) -> None:
     when = at.timestamp(), None if (offset := at.utcoffset()) is None else offset.total_seconds()
     what = None, None, None, _as_json(facts)
-    db.execute(_INSERT, [f"{kind}-{batch}", profile, batch, "import", kind, *when, *what])
+    db.execute(_INSERT, [f"{kind}-{batch}", "import", kind, *when, *what, profile, batch])
     # Only the weather leaves every history as it was.
     stamps.renew(db, "news" if facts["kind"] == "weather" else "journal")

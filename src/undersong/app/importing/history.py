@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
-from sys import intern
 
 import polars as pl
 
@@ -66,16 +65,12 @@ def _missing(database: Database, plays: pl.DataFrame) -> tuple[int, tuple[Miss, 
 
 
 def _events(plays: pl.DataFrame) -> Iterator[imports.Event]:
-    """What repeats is shared, because a batch is held in memory whole."""
-
-    @lru_cache(maxsize=1024)
-    def payload(*facts: object) -> dict[str, object]:
-        return {name: fact for name, fact in zip(_FACTS, facts, strict=True) if fact is not None}
-
-    rows = plays.select("source", "at", "offset_s", "artist", "title", "nth", *_FACTS).iter_rows()
-    for source, at, offset_s, artist, title, nth, outcome, *numbers in rows:
-        facts, names = payload(intern(outcome), *numbers), (intern(artist), intern(title))
-        yield imports.Event(intern(source), "play", at, facts, offset_s, None, *names, nth)
+    facts = pl.struct(_FACTS).struct.json_encode().str.replace_all(r',"\w+":null', "")
+    columns = plays.select(
+        "source", pl.lit("play").alias("kind"), "at", facts, "offset_s",
+        pl.lit(None).alias("track"), "artist", "title", "nth", pl.lit(None).alias("key"),
+    )  # fmt: skip
+    return map(imports.Event._make, columns.iter_rows(buffer_size=8192))
 
 
 def _notes(log: Log) -> Iterator[str]:

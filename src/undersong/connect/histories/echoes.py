@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import combinations, groupby
-from operator import attrgetter
+from operator import itemgetter
 from sys import intern
-from typing import NamedTuple
 
 from undersong.connect.histories.sources import Source
 from undersong.names.songs import loosest, song_key
@@ -18,12 +17,10 @@ _PAUSE_S = 300
 _HALF_DAY_S = 43_200
 
 
-class _Play(NamedTuple):
-    at: float
-    number: int
-    heard_s: float
-    batch: str
-    spelling: str
+_Play = tuple[float, int, float, str, str]
+"""Its time, number, seconds heard, batch and spelling. The garbage collector passes over plain
+tuples, and would go through a million named ones again and again."""
+_time, _batch, _spelling = itemgetter(0), itemgetter(3), itemgetter(4)
 
 
 def find_echoes(
@@ -39,18 +36,23 @@ def find_echoes(
     def names(artist: str, title: str) -> tuple[str, str]:
         return loosest(song_key(artist, title)), f"{artist}\t{title}"
 
-    songs: dict[str, dict[str, list[_Play]]] = defaultdict(lambda: defaultdict(list))
+    by_source: dict[str, dict[str, list[_Play]]] = defaultdict(lambda: defaultdict(list))
+    batches = defaultdict(set)
     for number, batch, source, at, artist, title, heard_s in plays:
         song, spelling = names(artist, title)
-        songs[song][intern(source)].append(_Play(at, number, heard_s or 0, intern(batch), spelling))
-    order = list(Source)
-    for by_source in songs.values():
-        found = [(source, sorted(by_source[source])) for source in order if source in by_source]
-        for source, own in found:
-            yield from _exported_again(source, own)
-        for (better, originals), (worse, echoes) in combinations(found, 2):
-            if (slack_s := _slack_s(better, worse, usual_offset_s)) is not None:
-                yield from _paired(echoes, originals, slack_s, better.service != worse.service)
+        by_source[source][song].append((at, number, heard_s or 0, intern(batch), spelling))
+        batches[source].add(batch)
+    sources = [source for source in Source if source in by_source]
+    for source in sources:
+        for own in by_source[source].values():
+            own.sort()
+            if len(batches[source]) > 1:
+                yield from _exported_again(source, own)
+    for better, worse in combinations(sources, 2):
+        if (slack_s := _slack_s(better, worse, usual_offset_s)) is not None:
+            originals, from_start = by_source[better], better.service != worse.service
+            for song, echoes in by_source[worse].items():
+                yield from _paired(echoes, originals.get(song, []), slack_s, from_start)
 
 
 def _slack_s(one: Source, other: Source, usual_offset_s: float) -> float | None:
@@ -72,27 +74,24 @@ def _paired(
 ) -> Iterator[tuple[int, int]]:
     """Both are in time order. With `from_start`, an echo may be as early as the music's start."""
     place = 0
-    for original in originals:
-        earliest = original.at - slack_s - from_start * original.heard_s
-        while place < len(echoes) and echoes[place].at < earliest:
+    for at, number, heard_s, _, _ in originals:
+        earliest = at - slack_s - from_start * heard_s
+        while place < len(echoes) and echoes[place][0] < earliest:
             place += 1
-        if place < len(echoes) and echoes[place].at <= original.at + slack_s:
-            yield echoes[place].number, original.number
+        if place < len(echoes) and echoes[place][0] <= at + slack_s:
+            yield echoes[place][1], number
             place += 1
 
 
 def _exported_again(source: Source, plays: list[_Play]) -> Iterator[tuple[int, int]]:
     """Between two exports, a service may rename a song or fill in how a play ended."""
-    for _, together in groupby(plays, attrgetter("at")):
-        first, *later = together
-        if not later:
+    for _, group in groupby(plays, _time):
+        if len(together := list(group)) == 1:
             continue
-        originals = [p for p in (first, *later) if p.batch == first.batch]
+        originals = [play for play in together if _batch(play) == _batch(together[0])]
         # On one date, the same spelling again is one more play.
+        spelt = set(map(_spelling, originals)) if source.has_only_days else set()
         again = [
-            play
-            for play in later
-            if play.batch != first.batch
-            and not (source.has_only_days and any(play.spelling == p.spelling for p in originals))
+            x for x in together if _batch(x) != _batch(originals[0]) and _spelling(x) not in spelt
         ]
         yield from _paired(again, originals, 0, from_start=False)

@@ -11,8 +11,10 @@ from undersong.names import one_line
 
 Keys = tuple[str, ...]
 
-_BATCH = 20_000
+_BATCH = 500
+"""Records. So few stay in the processor's cache while each field is taken from them."""
 _DEEPEST = 3
+_SCALARS = frozenset({int, float, bool})
 
 
 def paths(sample: Sequence[Any], spellings: Mapping[str, Sequence[str]]) -> dict[str, Keys]:
@@ -35,15 +37,16 @@ def flatten(
     """
     faults: dict[int, str] = {}
     lines: list[int] = []
-    batches = []
+    texts: dict[str, list[str]] = {field: [] for field in wanted}
     while batch := list(islice(records, _BATCH)):
-        for line, record in batch:
+        numbers, values = zip(*batch, strict=True)
+        for place, record in enumerate(values, len(lines)):
             if not isinstance(record, dict):
-                faults[len(lines)] = "it is not a whole JSON object"
-            lines.append(line)
-        values = [record for _, record in batch]
-        batches.append(pl.DataFrame([_column(values, keys).alias(f) for f, keys in wanted.items()]))
-    frame = pl.concat(batches).with_row_index("line")
+                faults[place] = "it is not a whole JSON object"
+        lines += numbers
+        for field, keys in wanted.items():
+            texts[field] += _texts(values, keys)
+    frame = pl.DataFrame({x: _column(texts.pop(x)) for x in wanted}).with_row_index("line")
     headers = {field: ".".join(keys) for field, keys in wanted.items()}
     return Columns(name, frame, headers, ",", faults), lines
 
@@ -56,12 +59,15 @@ def _leaves(value: Any, keys: Keys = ()) -> Iterator[Keys]:
             yield from _leaves(inner, (*keys, key))
 
 
-def _column(values: list[Any], keys: Keys) -> pl.Series:
+def _texts(values: Sequence[Any], keys: Keys) -> list[str]:
     for key in keys:
-        values = [value.get(key) if isinstance(value, dict) else None for value in values]
-    texts = [str(value) if isinstance(value, str | int | float) else "" for value in values]
+        values = [value.get(key) if type(value) is dict else None for value in values]
+    return [x if type(x) is str else str(x) if type(x) in _SCALARS else "" for x in values]
+
+
+def _column(texts: list[str]) -> pl.Series:
     try:
         column = pl.Series(texts, dtype=pl.String)
     except UnicodeEncodeError:  # JSON can spell half a character.
-        column = pl.Series(map(one_line, texts), dtype=pl.String)
+        column = pl.Series([one_line(text) for text in texts], dtype=pl.String)
     return column.str.strip_chars().replace("", None)

@@ -4,16 +4,18 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 from undersong.connect.histories.unpacking import LARGEST_UNPACKED
 from undersong.connect.tables import BadTableError
 
-_CHUNK = 1 << 20
+_CHUNK = 1 << 17
 _LARGEST_VALUE = 1 << 26
 """Characters. Only an object that wraps a whole history comes near it."""
 # Comments and code fences come with files that were passed on by hand.
 _BETWEEN = re.compile(r"(?:[\s,\x1a\ufeff]++|(?:```|//|#)[^\r\n]*+)*+")
+_UP_TO_OBJECT = re.compile(r"[\s,]*(?=\{)")
 _START = re.compile(_BETWEEN.pattern + r"""(?:[\[\s]*+\{\s*["'}]|\[[\[\]\s]*+$)""")
 _WRAPPERS = "recenttracks", "track", "scrobbles", "payload", "listens", "plays", "items", "data"
 """Where the pages of Last.fm's and ListenBrainz's APIs, and tools that save them, keep plays."""
@@ -33,11 +35,11 @@ def records(file: IO[bytes], name: str) -> Iterator[tuple[int, Any]]:
             depth += 1 if sign == "[" else -1
             text.place += 1
             continue
-        line, value = text.line(), text.value(may_skip_line=not depth)
-        if isinstance(value, dict) and value.keys().isdisjoint(_WRAPPERS):
-            yield line, value
-        else:
-            yield from ((line, record) for record in _unwrapped(value))
+        for line, value in text.values(may_skip_line=not depth):
+            if isinstance(value, dict) and value.keys().isdisjoint(_WRAPPERS):
+                yield line, value
+            else:
+                yield from ((line, record) for record in _unwrapped(value))
     if depth:
         raise BadTableError(name, "it is cut short, so download it again", text.line())
 
@@ -76,7 +78,19 @@ class _Text:
             if self.place < len(self._text) or not self._extend():
                 return self._text[self.place : self.place + 1]
 
-    def value(self, *, may_skip_line: bool) -> Any:
+    def values(self, *, may_skip_line: bool) -> list[tuple[int, Any]]:
+        """The next value, and the whole objects that follow it in the window, with their lines."""
+        found = [(self.line(), self._value(may_skip_line=may_skip_line))]
+        text = self._text
+        with suppress(ValueError, RecursionError):  # The next call meets it again, and says why.
+            while gap := _UP_TO_OBJECT.match(text, self.place):
+                self.place = gap.end()
+                line = self.line()
+                value, self.place = _decode(text, self.place)
+                found.append((line, value))
+        return found
+
+    def _value(self, *, may_skip_line: bool) -> Any:
         while True:
             try:
                 value, self.place = _decode(self._text, self.place)
