@@ -6,12 +6,13 @@ from typing import Annotated
 import typer
 
 from undersong.cli import listen
-from undersong.cli.common import Context, Folders, counted
+from undersong.cli.common import Context, Folders, counted, takes_minus
 from undersong.cli.report import Picture, tell
 from undersong.domain.mood import Method, journey
 from undersong.domain.situation import Situation
 
 
+@takes_minus
 def train(
     context: Context,
     moods: Annotated[str, typer.Argument(metavar="FROM:TO", help="Such as anxious:calm.")],

@@ -34,28 +34,39 @@ class World:
         return float(self.rewards[list(states)] @ self.discount ** np.arange(len(states)))
 
 
+@dataclass(frozen=True, slots=True)
+class Demonstration:
+    states: Sequence[int]
+    """From the start."""
+    actions: Sequence[int]
+    """What was done in each state but the last."""
+
+
 def robustify(
     world: World,
-    demonstrations: Iterable[Sequence[int]],
+    demonstrations: Iterable[Demonstration],
     values: Floats,
     rng: Random,
     *,
     rate: float,
     patience: int,
 ) -> Floats:
-    """Improve (states, actions) `values`, given the states of some trajectories from their starts.
+    """Improve (states, actions) `values` by episodes along the demonstrations.
 
     Episodes begin one step before a demonstration's end, and further back each time that they do
     as well as it did. Since chance may have made it unrepeatable, the start also moves back after
-    `patience` rounds of episodes.
+    `patience` rounds of episodes. Half begin with the action shown, which among many actions
+    exploration would seldom try.
     """
     learner = _Learner(world, values, rng, rate)
-    for states in demonstrations:
-        for start in reversed(range(len(states) - 1)):
+    for demonstration in demonstrations:
+        states = demonstration.states
+        for start, action in reversed(list(enumerate(demonstration.actions))):
+            firsts = [action, None] * (_EPISODES // 2)
             shown = [*states[start + 1 :], *[states[-1]] * _SPARE_STEPS]
             enough = world.worth(shown) - 1e-9
             for _ in range(patience):
-                earned = [learner.episode(states[start], len(shown)) for _ in range(_EPISODES)]
+                earned = [learner.episode(states[start], first, len(shown)) for first in firsts]
                 if sum(reward >= enough for reward in earned) >= _SUCCESSES:
                     break
     return np.array(learner.values)
@@ -81,17 +92,21 @@ class _Learner:
         self._rewards: list[float] = world.rewards.tolist()
         self._discount, self._rng, self._rate = world.discount, rng, rate
 
-    def episode(self, state: int, steps: int) -> float:
-        """Act epsilon-greedily and learn, and give the discounted reward."""
+    def episode(self, state: int, first: int | None, steps: int) -> float:
+        """Act and learn, with the `first` action if there is one. Gives the discounted reward."""
         earned = 0.0
         for step in range(steps):
             row = self.values[state]
-            best = max(row)
-            undecided = best == min(row) or self._rng.random() < _EPSILON
-            action = self._rng.randrange(len(row)) if undecided else row.index(best)
+            action = self._choose(row) if step or first is None else first
             state = bisect(self._bounds[state][action], self._rng.random())
             reward = self._rewards[state]
             hoped = reward + self._discount * max(self.values[state])
             row[action] += self._rate * (hoped - row[action])
             earned += self._discount**step * reward
         return earned
+
+    def _choose(self, row: list[float]) -> int:
+        """Epsilon-greedily, and at random where nothing is known."""
+        best = max(row)
+        undecided = best == min(row) or self._rng.random() < _EPSILON
+        return self._rng.randrange(len(row)) if undecided else row.index(best)

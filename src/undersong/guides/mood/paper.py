@@ -20,12 +20,12 @@ from undersong.guides.mood.policy import BOUT, Cells
 from undersong.guides.mood.response import Response
 from undersong.guides.mood.trips import Trip
 from undersong.guides.mood.way import Way
-from undersong.learn.backward import World, robustify, sweep
+from undersong.learn.backward import Demonstration, World, robustify, sweep
 from undersong.learn.go_explore import Archive, Explorer
 
-# Chosen on the tuning seeds of `studies.mood.listeners`: for how many answers the prior counts in
-# each cell and action, and Q-learning's rate.
-_PRIOR_ANSWERS, _RATE = 4.0, 0.02
+# Judgements: for how many answers the prior counts in each cell and action, and Q-learning's rate,
+# at which an action that several sessions showed is learnt and a single lucky one is not.
+_PRIOR_ANSWERS, _RATE = 4.0, 0.05
 # These bound the time of a fit.
 _DEMONSTRATIONS, _PATIENCE = 5, 4
 
@@ -77,6 +77,12 @@ class Paper:
         playable = self._music.playable
         return self._music.catalog.ids[int(playable[rng.randrange(len(playable))])]
 
+    def _request_for(self, track: str) -> int:
+        """The action that this track meets best."""
+        return int(
+            np.square(self._requests - self._music.features_of([track])).sum(axis=1).argmin()
+        )
+
     def _action(self, way: Way) -> int:
         feeling = plane.feeling_at(way.feeling(self._prior, self._music))
         return int(self._values[plane.cell_of(feeling)].argmax())
@@ -89,7 +95,10 @@ class Paper:
         best = [(trip, _archive(trip).best()) for trip in self._sessions]
         best.sort(key=lambda pair: (pair[1].score, -len(pair[1].trajectory)))
         demonstrations = [
-            [plane.cell_of(trip.start), *(step.cell for step in record.trajectory)]
+            Demonstration(
+                [plane.cell_of(trip.start), *(step.cell for step in record.trajectory)],
+                [self._request_for(step.action) for step in record.trajectory],
+            )
             for trip, record in best[-_DEMONSTRATIONS:]
         ]
         values, world = sweep(assumed, policy.HORIZON), self._fitted(assumed)
@@ -100,8 +109,7 @@ class Paper:
         counts = _PRIOR_ANSWERS * assumed.chances
         for trip in self._sessions:
             for origin, step in trip.moves():
-                apart = self._requests - self._music.features_of([step.action])
-                counts[origin, np.square(apart).sum(axis=1).argmin(), step.cell] += 1
+                counts[origin, self._request_for(step.action), step.cell] += 1
         return replace(assumed, chances=counts / counts.sum(axis=2, keepdims=True))
 
 

@@ -18,7 +18,7 @@ from undersong.learn.averaging import Evidence, Hypotheses, posterior
 # Judgements, as (factor, chance): a few people are moved far more than those of SiTunes were, and
 # some answer more steadily or more wildly.
 _RESPONSIVENESS = (1.0, 0.85), (2.5, 0.1), (6.0, 0.05)
-_STEADINESS = (0.6, 0.15), (1.0, 0.7), (1.6, 0.15)
+_STEADINESS = (0.6, 0.15), (1.0, 0.73), (1.6, 0.1), (3.2, 0.02)
 
 # A feeling that never faded would leave music nothing to do.
 _MOST_PERSISTENCE = 0.95
