@@ -33,9 +33,12 @@ TOWNS = [
         ("Londonderry", 54.997, -7.309, "Derry", "Northern Ireland", "United Kingdom", "GB"),
         ("Lisbon", 38.722, -9.139, "Lisbon", "Lisbon", "Portugal", "PT"),
         ("Lisbon Falls", 43.996, -70.061, "Androscoggin", "Maine", "United States", "US"),
+        ("Rome", 41.893, 12.483, "Rome", "Lazio", "Italy", "IT"),
+        ("Roma", -26.567, 148.787, "Maranoa", "Queensland", "Australia", "AU"),
         ("Melbourne", -37.814, 144.963, "Melbourne", "Victoria", "Australia", "AU"),
     ]
 ]
+OTHER_NAMES = {"Roma": "rome"}
 UNITS = {
     "weather_code": "wmo code",
     "temperature": "°C",
@@ -98,7 +101,8 @@ class OpenMeteo:
         if self.answers:
             return self.answers.pop(0)
         if path == "search":
-            found = [t for t in TOWNS if t["name"].lower().startswith(query["name"].lower())]
+            starts = query["name"].lower(), OTHER_NAMES.get(query["name"], "?")
+            found = [town for town in TOWNS if town["name"].lower().startswith(starts)]
             return Answer(200, {"generationtime_ms": 0.5} | ({"results": found} if found else {}))
         latitude, gaps = float(query["latitude"]), self.gaps
         if path == "archive":

@@ -297,6 +297,7 @@ def test_open_meteo_is_credited_for_its_own_days_only(database):
     [
         ("lisbon", [(38.7, -9.1)]),
         ("London", [(51.5, -0.1), (43.0, -81.2), (39.9, -83.4), (40.9, -82.6)]),
+        ("Roma", [(41.9, 12.5), (-26.6, 148.8)]),
         ("London, Ontario", [(43.0, -81.2)]),
         ("London, UK", [(51.5, -0.1)]),
         ("London, ca", [(43.0, -81.2)]),

@@ -6,7 +6,6 @@ from typer.testing import CliRunner
 from undersong.cli import app
 from undersong.domain.errors import UndersongError
 
-
 pytestmark = pytest.mark.usefixtures("open_meteo")
 
 

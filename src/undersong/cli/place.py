@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from undersong.cli.common import Context, say
+from undersong.cli.common import Context, say, takes_minus
 from undersong.domain.errors import UndersongError
 from undersong.domain.place import Place, Stay, place_on
 
@@ -19,6 +19,7 @@ _LISTED = 10
 _NO_PLACE = "name one, as in `undersong weather place Lisbon`"
 
 
+@takes_minus
 def place(
     context: Context,
     words: Annotated[
@@ -154,5 +155,4 @@ def _fetch(library: "Library", at: datetime) -> None:
     say(notice or supply.CREDIT)
 
 
-place.takes_minus = True  # type: ignore[attr-defined]
 COMMANDS = place, now

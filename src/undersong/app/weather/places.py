@@ -115,6 +115,8 @@ def _fitting(candidates: list[Candidate], town: str, regions: list[str]) -> list
 
     within = [c for c in candidates if all(lies_in(c, region) for region in regions)]
     named = [c for c in within if fold(c.town) == fold(town)] or within
+    # The best match may go by another name, as Rome does for "Roma".
+    named = within[:1] + named
     # A candidate's name, given back in full, picks it from namesakes in the same region.
     exact = [c for c in named if fold(c.place.name) == " ".join([fold(town), *regions])]
     by_spot: dict[tuple[float, float], Place] = {}
