@@ -4,11 +4,11 @@
 
 `studies.traits.clips` says what the folders hold. No public audio has activity labels, so this is
 another task than the paper's, and neither confirms nor refutes its figures. The fourteen commonest
-tags of `quadrants` take the place of its fourteen activities. No feature here was fitted to them.
+tags of `quadrants` take the place of its fourteen activities. No forest is given a feature that was
+fitted to them, but the traits that --ours clusters were fitted to these clips' quadrants and genres.
 """
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 from scipy import stats
@@ -83,7 +83,6 @@ def main() -> None:
     parser.add_argument("--ablation", action="store_true", help="also try each descriptor alone")
     parser.add_argument("--ours", action="store_true", help="cluster as `activity train` does")
     parser.add_argument("--one-each", action="store_true", help="keep one clip of each artist")
-    parser.add_argument("--trees", type=int, default=PAPERS.trees)
     args = parser.parse_args()
     if unknown := set(args.tasks) - set(TASKS):
         parser.error(f"there is no task named {min(unknown)}")
@@ -91,7 +90,7 @@ def main() -> None:
     if args.one_each:
         _, firsts = np.unique(np.char.lower(clips["artist"]), return_index=True)
         clips = clips.where(np.isin(np.arange(len(clips)), firsts))
-    method = replace(OURS if args.ours else PAPERS, trees=args.trees)
+    method = OURS if args.ours else PAPERS
     for task in args.tasks or TASKS:
         measure(clips, task, method, tuple(Choice) if args.ablation else _COMPARED)
 

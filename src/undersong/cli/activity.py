@@ -87,6 +87,4 @@ def report(context: Context, output: Picture = None) -> None:
     tell(context, "activity", output)
 
 
-list_.__name__ = "list"  # A command is called as its function is.
-
 COMMANDS = list_, add, forget, train, report

@@ -1,7 +1,7 @@
 """The activity report's charts."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -46,7 +46,7 @@ def _components(axes: Axes, found: Findings) -> None:
     for name, songs in found.components.items():
         across, up = np.transpose(songs)
         axes.scatter(
-            across, up, 9, _COLOURS[name], marker=_MARKERS[name], alpha=0.6, lw=0, label=name
+            across, up, 14, _COLOURS[name], marker=_MARKERS[name], alpha=0.7, lw=0, label=name
         )
     axes.set(xlabel="First component", ylabel="Second component")
     _legend(axes)
@@ -77,8 +77,15 @@ def _contrasts(axes: Axes, found: Findings) -> None:
 def _keys(axes: Axes, found: Findings) -> None:
     counts = {name: Counter(keys) for name, keys in found.keys.items() if keys}
     keys = [key for key, _ in sum(counts.values(), Counter()).most_common(_KEYS)]
-    shares = {name: [x[key] / x.total() for key in keys] for name, x in counts.items()}
-    _bars(axes, [key.replace(" ", "\n") for key in keys], shares, "Of the group's songs")
+    places, width = np.arange(len(keys)), 0.8 / len(counts)
+    for nth, (name, count) in enumerate(counts.items()):
+        lefts, shares = places - 0.4 + nth * width, [count[key] / count.total() for key in keys]
+        axes.bar(lefts, shares, width, align="edge", color=_COLOURS[name], label=name)
+    symbols = [key.removesuffix(" major").replace(" minor", "m") for key in keys]
+    axes.set_xticks(places, symbols, size=8)
+    axes.set(xlabel="Key (m is minor)", ylabel="Of the group's songs")
+    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    _legend(axes)
 
 
 def _ablation(axes: Axes, found: Findings) -> None:
@@ -109,19 +116,6 @@ def _by_clusters(axes: Axes, values: Mapping[int, float], best: int, up: str) ->
     axes.plot(list(values), list(values.values()), "o-", color=ACCENT, markersize=4)
     axes.axvline(best, color=FAINT, linewidth=0.8, zorder=0)
     axes.set(xticks=list(values), xlabel="Clusters", ylabel=up)
-
-
-def _bars(
-    axes: Axes, names: Sequence[str], shares: Mapping[Archetype, Sequence[float]], up: str
-) -> None:
-    places, width = np.arange(len(names)), 0.8 / len(shares)
-    for nth, (name, heights) in enumerate(shares.items()):
-        lefts = places - 0.4 + nth * width
-        axes.bar(lefts, heights, width, align="edge", color=_COLOURS[name], label=name)
-    axes.set_xticks(places, names, size=8)
-    axes.set_ylabel(up)
-    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
-    _legend(axes)
 
 
 def _legend(axes: Axes) -> None:

@@ -237,7 +237,7 @@ def _ratings(found: Findings) -> Part:
     source = "your forests, or else " if found.ablation else ""
     text = (
         f"Confidence that a track is of its activity's group comes from {source}the shipped "
-        "archetypes. A small p says that the tracks you rated good had more than the others."
+        "archetypes. A small p says that it was higher for the tracks that you rated good."
     )
     rows = [
         [name.title(), *map(cell, x.bands.values()), "" if x.p is None else _p(x.p)]

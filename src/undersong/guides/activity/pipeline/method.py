@@ -38,7 +38,7 @@ class Method:
     """What the forests rate the library by."""
     splits: int = 10
     trees: int = 50
-    """The paper names no number. Twice as many take twice as long, and gain under a point."""
+    """The paper names no number. This is half of scikit-learn's, since 300 forests are tested."""
 
 
 OURS = Method(grouping.on_traits, Choice.FULL)
