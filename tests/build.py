@@ -9,6 +9,7 @@ from undersong.audio.synth import write
 from undersong.domain.catalog import Catalog
 from undersong.domain.listen import Listen, Outcome
 from undersong.domain.tags import Tags
+from undersong.domain.words import Words
 
 NOON = datetime(2030, 1, 7, 12, tzinfo=UTC)
 
@@ -16,6 +17,7 @@ _ORDINARY = {
     "duration_s": 200,
     "loudness_lufs": -12,
     "bpm": 110,
+    "year": 2000,
     **dict.fromkeys(("surge_lu", "valence", "arousal", "speechiness"), 0),
     **dict.fromkeys(("energy", "danceability", "acousticness", "instrumentalness"), 0.5),
 }
@@ -34,6 +36,11 @@ def catalog(points, **columns):
         "artist": np.arange(count),
         "album": np.arange(count),
         "genre": np.arange(count),
+        "song": np.arange(count),
+        "next_movement": np.full(count, -1),
+        "festive": np.zeros(count, bool),
+        "labels": Words.of([]),
+        "labelled": np.arange(0),
         **{name: np.full(count, value, np.float32) for name, value in _ORDINARY.items()},
         "archetypes": np.full((count, 3), 1 / 3, np.float32),
         "audible": np.tile(np.float32([0, 200]), (count, 1)),
@@ -41,7 +48,11 @@ def catalog(points, **columns):
         "timbre": points,
         "embedding": points,
     }
-    return Catalog(**plain | {name: np.asarray(column) for name, column in columns.items()})
+    return Catalog(**plain | {name: _column(values) for name, values in columns.items()})
+
+
+def _column(values):
+    return values if isinstance(values, Words | dict) else np.asarray(values)
 
 
 def line(count):

@@ -8,6 +8,7 @@ import numpy as np
 from studies.traits.clips import Collection
 from undersong.audio.traits import derive
 from undersong.domain.catalog import Catalog
+from undersong.domain.words import Words
 
 # The clips last 30 s, which leaves nothing to abridge. Each stands for a song of this shape.
 LENGTH_S, FIRST_CHORUS_END_S = 210.0, 70.0
@@ -70,6 +71,12 @@ def catalog_of(library: Sequence[Clip], *, tags: Sequence[str]) -> Catalog:
         playable=np.ones(count, bool),
         artist=groups([x.artist for x in library]) if "artist" in tags else untagged,
         album=untagged,
+        song=untagged,
+        next_movement=np.full(count, -1),
+        festive=np.zeros(count, bool),
+        year=np.full(count, np.nan, np.float32),
+        labels=Words.of([]),
+        labelled=np.arange(0),
         genre=groups([x.genres[0] for x in library]) if "genre" in tags else untagged,
         audible=np.tile(np.float32([0, LENGTH_S]), (count, 1)),
         first_chorus_end_s=np.full(count, FIRST_CHORUS_END_S, np.float32),

@@ -46,7 +46,7 @@ def add(library, track):
 
 def test_a_snapshot_is_read_instead_of_the_rows(library, monkeypatch):
     assert_true_to_the_store(library)
-    monkeypatch.delattr(catalog, "_read")
+    monkeypatch.delattr(catalog, "every_copy")
     monkeypatch.delattr(history, "_in_time_order")
     assert len(shelf.load_catalog(library.database)) == 30
     assert len(shelf.load_history(library.database, "default")) == 60

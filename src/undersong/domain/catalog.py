@@ -30,6 +30,17 @@ class Catalog:
     """Equal for the tracks of one artist. A track that names none has a number to itself."""
     album: Rows
     genre: Rows
+    song: Rows
+    """Equal for the versions of one song."""
+    next_movement: Rows
+    """The row that follows in the same work, or -1."""
+    festive: Mask
+    """Whether it is Christmas music."""
+    year: Column
+    labels: Words
+    """The artists, albums, genres and folders of all copies, as `names.labels` writes them."""
+    labelled: Rows
+    """For each of `labels`, its row."""
     audible: Column
     """(n, 2): where the sound starts and ends, in seconds."""
     first_chorus_end_s: Column

@@ -9,9 +9,11 @@ from functools import reduce
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Mask, Rows
-from undersong.domain.guide import Guide, Moment, Request
+from undersong.domain.guide import EndEarly, Guide, Moment, Request
 from undersong.domain.history import History
 from undersong.domain.listen import Listen
+from undersong.domain.rules import Rulebook
+from undersong.mix.rules import Rules
 from undersong.mix.standings import Standings, best
 from undersong.taste.general import Taste
 
@@ -26,6 +28,8 @@ _LONGEST_REST = 1000
 _SHORTLIST = 8
 _TEMPERATURE = 0.05
 _TIE_BREAK = 1e-4
+
+NEXT_MOVEMENT = "The next movement of the work."
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +49,19 @@ class Mix:
         history: History,
         now: datetime,
         *,
+        rulebook: Rulebook | None = None,
         impartial: bool = False,
     ) -> None:
         """An `impartial` mix gives what the listener skips as good a chance as the rest."""
         self._impartial = impartial
+        self._whole_library = catalog
+        self.rule(rulebook or Rulebook())
+        # Guides judge a track among those that can be had.
+        if not np.array_equal(allowed := self.rules.allowed(now), catalog.playable):
+            catalog = replace(catalog, playable=allowed)
         self.catalog = catalog
         self._guides = guides
+        self._versions = np.flatnonzero(catalog.song != np.arange(len(catalog)))
         self._taste = Taste(catalog, now)
         self._taste.add(history)
         self._recency: tuple[datetime, Column] | None = None
@@ -60,6 +71,10 @@ class Mix:
         """How long a track lasts."""
         for guide in guides:
             guide.fit(history, catalog)
+
+    def rule(self, rulebook: Rulebook) -> None:
+        """Follow these rules from now on."""
+        self.rules = Rules(self._whole_library, rulebook)
 
     def observe(self, listen: Listen) -> None:
         self._taste.add(History.of([listen]))
@@ -71,13 +86,23 @@ class Mix:
         self, moment: Moment, rng: np.random.Generator, *, barred: Collection[str] = ()
     ) -> Choice | None:
         """The next track, or None only when every playable track is barred."""
-        allowed = self.catalog.playable.copy()
+        allowed = self.rules.allowed(moment.at).copy()
         allowed[self.catalog.known_rows(barred)] = False
         if not allowed.any():
             return None
-        standings = self.standings(allowed, moment)
+        if (movement := self.movement_due(allowed, moment)) is not None:
+            return self.choice(movement, moment, NEXT_MOVEMENT)
+        standings = self.standings(self.rules.openers(allowed), moment)
         rows = standings.suitable(_FEWEST_IN_ROTATION)
         return self.choice(self.draw(rows, standings, moment, rng), moment)
+
+    def movement_due(self, allowed: Mask, moment: Moment) -> int | None:
+        """The row that goes on with the work of the last track, unless that was skipped."""
+        last = moment.recent[-1:]
+        if last and (moment.unheard or last[0] not in moment.skipped):
+            for row in self.catalog.known_rows(last).tolist():
+                return self.rules.movement_after(row, allowed)
+        return None
 
     def standings(self, allowed: Mask, moment: Moment) -> Standings:
         """The sum of the scores. Among several guides, the strongest objection counts twice."""
@@ -93,8 +118,9 @@ class Mix:
     def draw(
         self, rows: Rows, standings: Standings, moment: Moment, rng: np.random.Generator
     ) -> int:
-        """One of the best of these rows that has not been heard lately."""
-        rows = self._rested(rows, moment)
+        """One of the best of these rows that has not been heard lately, nor has its artist."""
+        recent = self.catalog.known_rows(moment.recent)
+        rows = self.rules.spaced(self._rested(rows, recent), recent)
         if self._recency is None or self._recency[0] != moment.at:
             self._recency = moment.at, self._taste.recency(moment.at)
         score = standings.score[rows] + self._recency[1][rows]
@@ -104,10 +130,13 @@ class Mix:
         noise = rng.gumbel(0, _TEMPERATURE, len(shortlist))
         return int(rows[shortlist[np.argmax(score[shortlist] + noise)]])
 
-    def choice(self, row: int, moment: Moment) -> Choice:
+    def choice(self, row: int, moment: Moment, *why: str) -> Choice:
         track, moment = self.catalog.ids[row], self._completed(moment)
-        why = tuple(guide.explain(track, self.catalog, moment) for guide in self._guides)
-        return Choice(track, why, self.requests(track, moment))
+        why = why or tuple(guide.explain(track, self.catalog, moment) for guide in self._guides)
+        requests = self.requests(track, moment)
+        if self.rules.keeps_whole(row):
+            requests = tuple(x for x in requests if not isinstance(x, EndEarly))
+        return Choice(track, why, requests)
 
     def requests(self, track: str, moment: Moment) -> tuple[Request, ...]:
         """What the guides ask for while this track plays."""
@@ -125,12 +154,14 @@ class Mix:
             course = replace(course, left_s=course.left * self.usual_s)
         return replace(moment, course=course)
 
-    def _rested(self, rows: Rows, moment: Moment) -> Rows:
+    def _rested(self, rows: Rows, recent: Rows) -> Rows:
         """The rows without those heard most lately. One always remains."""
         last = self._taste.last_listen.copy()
-        recent = self.catalog.known_rows(moment.recent)
         np.maximum.at(last, recent, self._taste.listens + np.arange(len(recent)))
-        last = last[rows]
+        # Hearing one version of a song rests them all.
+        song = self.catalog.song
+        np.maximum.at(last, song[self._versions], last[self._versions])
+        last = last[song[rows]]
         resting = min(math.ceil(_SHARE_BEFORE_REPEAT * len(rows)), len(rows) - 1, _LONGEST_REST)
         # Partitioning is slow among equals, and most of a large library has never been heard.
         heard = last[last >= 0]

@@ -10,6 +10,7 @@ from undersong.domain.situation import Situation, check_feeling
 from undersong.mix.entry import Entry
 
 Scale = Literal[1, 2, 3, 4, 5]
+When = Literal["now", "next", "later"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,6 +181,36 @@ class Withdrawn:
 
 
 @dataclass(frozen=True, slots=True)
+class Banned:
+    """These tracks must go, even if one is playing or the listener asked for it."""
+
+    tracks: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Queued:
+    """The listener asks for these: at once, after this track, or after all that they asked for."""
+
+    entries: tuple[Entry, ...]
+    when: When
+
+
+@dataclass(frozen=True, slots=True)
+class Removed:
+    """A coming entry is taken out, which says nothing of its track."""
+
+    entry: str
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    """A coming entry is put before another, or else last."""
+
+    entry: str
+    before: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Redirected:
     """The listener asked for other music."""
 
@@ -195,7 +226,7 @@ Press = Skipped | Kept | WentBack | Sought | Judged
 Report = Progressed | Ended | Failed
 Setting = Paused | Resumed | WholeSet | OutputClaimed | OutputLeft
 Attention = ConcentrationSet | Sensed | Doubted | Answered | BreakSet | TimerSet | Requested
-Replan = Filled | Withdrawn | Redirected | Closed
+Replan = Filled | Withdrawn | Banned | Queued | Removed | Moved | Redirected | Closed
 Event = Press | Report | Setting | Attention | Replan | Discarded | Felt
 
 

@@ -12,7 +12,11 @@ from undersong.mix.state import Feelings, State
 def ask_feeling(state: State) -> State:
     """Ask about the track that has just ended, if a guide wants to know and it was heard."""
     last, wanted = state.past[-1], state.feeling_wanted
-    if not (wanted and last.ending) or last.ending.outcome is Outcome.DISCARDED:
+    if (
+        not (wanted and last.ending)
+        or last.ending.outcome is Outcome.DISCARDED
+        or last.entry.queued
+    ):
         return replace(state, feeling_asked=None)
     asked = Feelings(last.entry.id, last.ending, last.entry.track.name, wanted.wait)
     return replace(state, feeling_asked=asked)

@@ -8,7 +8,7 @@ import numpy as np
 from undersong.domain.catalog import Column, Mask, Rows
 from undersong.domain.guide import Course, Moment
 from undersong.mix import length
-from undersong.mix.choice import Choice, Mix
+from undersong.mix.choice import NEXT_MOVEMENT, Choice, Mix
 from undersong.mix.standings import Standings
 
 # At most one track in so many comes from the last lists.
@@ -28,20 +28,28 @@ def sequence(
     `lately` are the tracks of the last lists. A track that is not `usable` is passed over.
     """
     catalog = mix.catalog
-    allowed, stale, repeats = catalog.playable.copy(), np.zeros(len(catalog), bool), 0
+    allowed, repeats = mix.rules.allowed(moment.at).copy(), 0
     allowed[catalog.known_rows(moment.recent)] = False
+    stale, sung = np.zeros((2, len(catalog)), bool)
     stale[catalog.known_rows(lately)] = True
     while allowed.any() and not _is_run(course := moment.course, mix.usual_s):
-        standings = mix.standings(allowed, moment)
-        may_repeat = not lately or (repeats + 1) * _ONE_REPEAT_IN <= course.done + 1
-        rows = _candidates(standings, None if may_repeat else stale, catalog.duration_s, course)
-        if not len(rows):
-            return
-        row = mix.draw(rows, standings, moment, rng)
+        row, why = mix.movement_due(allowed, moment), [NEXT_MOVEMENT]
+        if row is None or catalog.duration_s[row] > (course.left_s or np.inf) + length.TOLERANCE_S:
+            # A second version of a song comes only when nothing else is left.
+            unsung = allowed & ~sung
+            standings = mix.standings(
+                mix.rules.openers(unsung if unsung.any() else allowed), moment
+            )
+            may_repeat = not lately or (repeats + 1) * _ONE_REPEAT_IN <= course.done + 1
+            rows = _candidates(standings, None if may_repeat else stale, catalog.duration_s, course)
+            if not len(rows):
+                return
+            row, why = mix.draw(rows, standings, moment, rng), []
         allowed[row] = False
         if usable(catalog.ids[row]):
-            yield mix.choice(row, moment)
+            yield mix.choice(row, moment, *why)
             repeats += stale[row]
+            sung |= catalog.song == catalog.song[row]
             moment = _after(moment, catalog.ids[row], float(catalog.duration_s[row]))
 
 

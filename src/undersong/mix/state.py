@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from undersong.domain.guide import AskFeeling, Course, Moment, ShowPath, Work
-from undersong.domain.listen import Chooser, Concentration, Listen
+from undersong.domain.listen import Concentration, Listen
 from undersong.domain.situation import Situation, System
 from undersong.mix.entry import Entry
 
@@ -108,9 +108,13 @@ class State:
 
     @property
     def wants_more(self) -> bool:
-        """Whether the mix should choose a track now."""
+        """Whether the mix must choose a track now."""
+        return not self.coming and self.can_plan
+
+    @property
+    def can_plan(self) -> bool:
         question = self.feeling_wanted if self.now else self.feeling_asked
-        return not (self.coming or self.ending or (question and question.wait))
+        return not (self.ending or (question and question.wait))
 
     def moment(self, at: datetime, *, of_now: bool = False) -> Moment:
         """The circumstances of the track that will follow all that is planned, or else of `now`."""
@@ -132,6 +136,4 @@ class State:
 
     def reconsidered(self) -> "State":
         """Without what the mix planned before some feedback, but with what the listener chose."""
-        return replace(
-            self, coming=tuple(x for x in self.coming if x.chosen_by is Chooser.LISTENER)
-        )
+        return replace(self, coming=tuple(entry for entry in self.coming if entry.stays))

@@ -1,6 +1,5 @@
 """Loading a profile's history."""
 
-from dataclasses import fields
 from functools import cache
 from sqlite3 import Connection
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from undersong.domain.history import FACTS, History
-from undersong.domain.words import Words
 from undersong.names import songs
 from undersong.store import stamps
 from undersong.store.snapshots import WORTH_KEEPING, Snapshots
@@ -22,13 +20,14 @@ def load(db: Connection, profile: str, snapshots: Snapshots | None = None) -> Hi
     name, key = f"history {profile}", f"{stamps.read(db).journal} {songs.VERSION} {list(FACTS)}"
     saved = snapshots.load(name, key) if snapshots else None
     # A journal that was restored from a backup gives the same numbers to other events.
-    if saved and saved["last"] == _last_event(db, saved["last"][0]):
-        later = _read(db, profile, after=saved["last"][0])
-        history = History.joined([_unpacked(saved), later])
+    if saved and (last := saved.pop("last")) == _last_event(db, last[0]):
+        later = _read(db, profile, after=last[0])
+        history = History(**saved)
+        history = History.joined([history, later]) if len(later) else history
     else:
         history = later = _in_time_order(_read(db, profile, after=0))
     if snapshots and len(later) >= WORTH_KEEPING:
-        snapshots.save(name, key, _packed(history) | {"last": _last_event(db, 2**62)})
+        snapshots.save(name, key, history.columns() | {"last": _last_event(db, 2**62)})
     return history
 
 
@@ -53,19 +52,6 @@ def _in_time_order(history: History) -> History:
     return history[np.argsort(np.where(history.imported, history.at, own), kind="stable")]
 
 
-def _last_event(db: Connection, until: int) -> list[Any]:
+def _last_event(db: Connection, until: int) -> tuple[Any, ...]:
     query = "SELECT seq, id FROM events WHERE seq <= ? ORDER BY seq DESC LIMIT 1"
-    return list(db.execute(query, [until]).fetchone() or ())
-
-
-def _packed(history: History) -> dict[str, Any]:
-    columns = history.columns()
-    texts = {name: column for name, column in columns.items() if isinstance(column, Words)}
-    codes = {name: column.codes for name, column in texts.items()}
-    return columns | codes | {"texts": {name: column.distinct for name, column in texts.items()}}
-
-
-def _unpacked(saved: dict[str, Any]) -> History:
-    for name, distinct in saved["texts"].items():
-        saved[name] = Words(saved[name], tuple(distinct))
-    return History(*(saved[field.name] for field in fields(History)))
+    return tuple(db.execute(query, [until]).fetchone() or ())

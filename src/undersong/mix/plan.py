@@ -1,0 +1,85 @@
+"""The part of the state machine that changes what is planned."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from undersong.domain.guide import Work
+from undersong.domain.listen import Chooser, Outcome
+from undersong.domain.situation import Situation
+from undersong.mix import events as e
+from undersong.mix.attention import Step
+from undersong.mix.entry import Entry
+from undersong.mix.state import State
+from undersong.mix.turns import admit, go_on, leave, record, start
+
+
+def replan(state: State, event: e.Replan, at: datetime) -> Step:
+    match event:
+        case e.Filled(entry):
+            state, admitted = admit(state, entry)
+            coming = (*state.coming, *admitted)
+            return replace(state, coming=coming) if state.now else start(state, coming), []
+        case e.Withdrawn(tracks):
+            coming = tuple(x for x in state.coming if x.queued or x.track_id not in tracks)
+            return replace(state, coming=coming), []
+        case e.Banned(tracks):
+            return _ban(state, tracks, at)
+        case e.Queued(entries, when):
+            return _queue(state, entries, when, at)
+        case e.Removed(entry):
+            gone = [x.track_id for x in state.coming if x.id == entry and not x.queued]
+            coming = tuple(x for x in state.coming if x.id != entry)
+            return replace(state, coming=coming), [e.PassOver(track) for track in gone]
+        case e.Moved(entry, before):
+            return _move(state, entry, before), []
+        case e.Redirected(situation):
+            fresh = replace(start(state, ()), situation=situation, paused=False, offer=None)
+            fresh = replace(fresh, ending=None, notices=(), feeling_asked=None, path=None)
+            if state.ending or _course_of(situation) != _course_of(state.situation):
+                fresh = replace(fresh, done=0, done_s=0.0)
+            if fresh.at_work != state.at_work:
+                fresh = replace(fresh, work=Work())
+            return fresh, record(state, Outcome.INTERRUPTED, at)
+        case e.Closed():
+            return start(state, ()), record(state, Outcome.INTERRUPTED, at)
+
+
+def _course_of(situation: Situation) -> object:
+    """The parts that unfold over time. While they stay, another can change in mid-course."""
+    return situation.activity, situation.minutes, situation.mood
+
+
+def _queue(state: State, entries: tuple[Entry, ...], when: e.When, at: datetime) -> Step:
+    asked = (replace(entry, chosen_by=Chooser.LISTENER, queued=True) for entry in entries)
+    state, admitted = admit(state, *asked)
+    # What the mix planned was meant to follow another track.
+    kept = state.reconsidered().coming
+    state = replace(state, coming=(*kept, *admitted) if when == "later" else (*admitted, *kept))
+    if state.now is None:
+        return start(go_on(state), state.coming), []
+    return leave(state, state.now, Outcome.INTERRUPTED, at) if when == "now" else (state, [])
+
+
+def _move(state: State, moved: str, before: str | None) -> State:
+    """The order is then the listener's, as far down as they have changed it."""
+    ids = [entry.id for entry in state.coming]
+    if moved not in ids or before == moved or before not in (*ids, None):
+        return state
+    coming = list(state.coming)
+    entry = coming.pop(ids.index(moved))
+    ids.remove(moved)
+    coming.insert(place := ids.index(before) if before else len(ids), entry)
+    settled = [replace(x, placed=True) for x in coming[: place + 1]]
+    return replace(state, coming=(*settled, *coming[place + 1 :]))
+
+
+def _ban(state: State, tracks: frozenset[str], at: datetime) -> Step:
+    coming = tuple(entry for entry in state.coming if entry.track_id not in tracks)
+    state, effects = replace(state, coming=coming), list[e.Effect]()
+    if state.now and state.now.track_id in tracks:
+        moved_on, effects = leave(state, state.now, Outcome.INTERRUPTED, at)
+        state = replace(moved_on, paused=state.paused)
+    # Or Previous would bring one back.
+    return replace(
+        state, past=tuple(x for x in state.past if x.entry.track_id not in tracks)
+    ), effects

@@ -1,0 +1,115 @@
+"""The listener's rules, applied to one catalog."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from functools import reduce
+
+import numpy as np
+
+from undersong.domain.catalog import Catalog, Mask, Rows
+from undersong.domain.rules import Rule, Rulebook, Subject
+from undersong.names import labels
+
+# From Advent's earliest Sunday to Orthodox Christmas.
+_SEASON_FROM, _SEASON_UNTIL = (11, 27), (1, 7)
+
+
+class Rules:
+    def __init__(self, catalog: Catalog, book: Rulebook) -> None:
+        self._catalog, self._preferences = catalog, book.preferences
+        self._covered = [(rule, covered(catalog, rule)) for rule in book.rules]
+        self._last: tuple[object, Mask] | None = None
+
+    def banned(self, at: datetime) -> Mask:
+        return self._any(rule for rule, _ in self._covered if not rule.only and _holds(rule, at))
+
+    def allowed(self, at: datetime) -> Mask:
+        """What may be chosen. The season gives way if it would leave nothing; a rule never does."""
+        in_force = [rule for rule, _ in self._covered if _holds(rule, at)]
+        in_season = not _SEASON_UNTIL < (at.month, at.day) < _SEASON_FROM
+        if self._last is None or self._last[0] != (in_force, in_season):
+            limits = defaultdict(list)
+            for rule in in_force:
+                if rule.only:
+                    limits[rule.subject].append(rule)
+            meets = map(self._any, limits.values())
+            allowed = reduce(np.logical_and, meets, self._catalog.playable & ~self.banned(at))
+            if self._preferences.seasonal and not in_season:
+                allowed = _narrowed(allowed, ~self._catalog.festive)
+            self._last = (in_force, in_season), allowed
+        return self._last[1]
+
+    def openers(self, allowed: Mask) -> Mask:
+        """With works kept together, a movement waits for any allowed one before it."""
+        if not self._preferences.works:
+            return allowed
+        waiting, rows = np.zeros(len(allowed), bool), np.flatnonzero(allowed)
+        while len(rows := (later := self._catalog.next_movement[rows])[later >= 0]):
+            waiting[rows] = True
+        return allowed & ~waiting
+
+    def movement_after(self, row: int, allowed: Mask) -> int | None:
+        while self._preferences.works and (row := int(self._catalog.next_movement[row])) >= 0:
+            if allowed[row]:
+                return row
+        return None
+
+    def keeps_whole(self, row: int) -> bool:
+        following = self._catalog.next_movement
+        return self._preferences.works and bool(following[row] >= 0 or row in following)
+
+    def spaced(self, rows: Rows, recent: Rows) -> Rows:
+        """Those of no recent artist or album, looking back less far until some remain."""
+        gap = self._preferences.spacing
+        for group, back in (self._catalog.artist, gap), (self._catalog.album, 2 * gap):
+            lately = group[recent[::-1][:back]]
+            since = np.full(len(group), back, np.int16)
+            since[lately[::-1]] = np.arange(len(lately))[::-1]
+            waited = since[group[rows]]
+            rows = rows[waited == waited.max()]
+        return rows
+
+    def _any(self, rules: Iterable[Rule]) -> Mask:
+        wanted, found = set(rules), np.zeros(len(self._catalog), bool)
+        for rule, rows in self._covered:
+            if rule in wanted:
+                found[rows] = True
+        return found
+
+
+def covered(catalog: Catalog, rule: Rule) -> Rows:
+    """The rows that the rule speaks of, through any of their copies. A row may come twice."""
+    match rule.subject:
+        case Subject.TRACK:
+            return catalog.known_rows([rule.track or ""])
+        case Subject.YEAR | Subject.LENGTH:
+            number = catalog.year if rule.subject is Subject.YEAR else np.rint(catalog.duration_s)
+            most = np.inf if rule.most is None else rule.most
+            return np.flatnonzero((number >= (rule.least or 0)) & (number <= most))
+        case Subject.ARTIST:
+            return catalog.labelled[catalog.labels == labels.artist_label(rule.name)]
+        case Subject.ALBUM if rule.artist:
+            return catalog.labelled[catalog.labels == labels.album_label(rule.name, rule.artist)]
+        case Subject.ALBUM:
+            start = labels.album_label(rule.name, None)
+            return _labelled(catalog, lambda label: label.startswith(start))
+        case Subject.FOLDER:
+            start = labels.folder_label(rule.name)
+            return _labelled(catalog, lambda label: label.startswith(start))
+        case Subject.GENRE:
+            return _labelled(catalog, labels.genre_test(rule.name))
+
+
+def _labelled(catalog: Catalog, test: Callable[[str], bool]) -> Rows:
+    meets = np.fromiter(map(test, catalog.labels.distinct), bool)
+    return catalog.labelled[meets[catalog.labels.codes]]
+
+
+def _holds(rule: Rule, at: datetime) -> bool:
+    return rule.holds(at.timestamp())
+
+
+def _narrowed(allowed: Mask, wanted: Mask) -> Mask:
+    both = allowed & wanted
+    return both if both.any() else allowed

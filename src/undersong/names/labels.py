@@ -1,0 +1,102 @@
+"""The labels by which a rule finds its tracks, and what a title says of its kind of music."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from undersong.names import fold
+from undersong.names.artists import credit
+from undersong.names.titles import title_keys
+
+_FEATURING = re.compile(r"[\s(\[](?:feat|ft|featuring)\b\.?\s*([^)\]]+)", re.IGNORECASE)
+_GENRES = re.compile(r"[;,/|\0]")
+
+_ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]|\s+[-\u2010-\u2015]\s+(?:(?!\s[-\u2010-\u2015]\s).)*")
+_VERSION = re.compile(
+    r"\b(?:live|(?:re)?mix|rmx|dub|ver|version|edit|instrumental|inst|acoustic|unplugged|demo|take"
+    r"|session|karaoke|a ?cappella|alternate|extended|rework|re-?recorded|sped|slowed)\b",
+    re.IGNORECASE,
+)
+
+_MOVEMENT = re.compile(
+    r"(.+?)(?::|\s[-\u2010-\u2015]|,)\s+(?:(?:no\.?\s*)?\d{1,2}[.)]|[ivx]{1,5}(?:[.)]|\s-|$))(?:\s|$)",
+    re.IGNORECASE,
+)
+
+_FESTIVE = re.compile(
+    r"\b(?:(?:christmas|xmas|x mas)(?! island)\w*|weihnacht\w*|navidad\w*|de noel|kerst(?:mis|lied)\w*"
+    r"|di natale|jul(?:e|s)ang\w*|yuletide|santa (?:claus|baby)|jingle bell\w*|sleigh ride|first noel"
+    r"|silent night|stille nacht|o holy night|winter wonderland|let it snow|deck the halls?"
+    r"|little drummer boy|red nosed reindeer|frosty the snowman|o tannenbaum|adeste fideles"
+    r"|come all ye faithful|hark the herald|away in a manger|carol of the bells|god rest ye"
+    r"|little town of bethlehem|good king wenceslas|fairytale of new york)\b"
+    r"|クリスマス|圣诞|聖誕|" + fold("크리스마스") + "|рождеств"
+)
+_FESTIVE_GENRES = frozenset({"holiday", "holidays", "noel", "carol", "carols"})
+
+
+def artist_label(name: str) -> str:
+    return f"artist {credit(name).whole[-1] if credit(name).whole else ''}"
+
+
+@lru_cache(maxsize=2**16)
+def artist_labels(billed: str) -> frozenset[str]:
+    """One for the whole credit, and one for each artist and guest in it."""
+    credits = map(credit, [billed, *_FEATURING.findall(billed)])
+    return frozenset(f"artist {key}" for keys in credits for part in keys for key in part)
+
+
+def lead_artist(billed: str) -> str:
+    whole, lead, _ = credit(billed)
+    return (lead or whole or ("",))[-1]
+
+
+@lru_cache(maxsize=2**16)
+def album_label(album: str, artist: str | None) -> str:
+    """With no artist, it is how the label of any album of that name begins."""
+    return f"album {fold(album) or album}\t{lead_artist(artist) if artist else ''}"
+
+
+@lru_cache(maxsize=2**12)
+def genre_labels(tag: str) -> tuple[str, ...]:
+    """With a space around each word, so that "jazz" is found in "vocal jazz"."""
+    return tuple(f"genre {words} " for part in _GENRES.split(tag) if (words := fold(part)))
+
+
+def genre_test(name: str) -> Callable[[str], bool]:
+    """Whether a label is of this genre, or of any of these. "Hip hop" finds "HipHop" too."""
+    wanted = [label.removeprefix("genre") for label in genre_labels(name)]
+    joined = {"".join(words.split()) for words in wanted}
+
+    def test(label: str) -> bool:
+        words = label.removeprefix("genre")
+        return words != label and (
+            any(x in words for x in wanted) or "".join(words.split()) in joined
+        )
+
+    return test
+
+
+def folder_label(folder: str) -> str:
+    return f"folder {folder.rstrip('/')}/"
+
+
+def version_key(artist: str | None, title: str | None) -> str:
+    """Shared by an artist's live, remixed and other versions of a song, but not by its parts."""
+    if not artist or not title:
+        return ""
+    bare = _ASIDE.sub(lambda aside: "" if _VERSION.search(aside[0]) else aside[0], title)
+    return f"{lead_artist(artist)}\t{(title_keys(bare or title) or ('',))[-1]}"
+
+
+def work_of(title: str) -> str | None:
+    """The work of which the title names a movement, as in "Symphony No. 5: II. Andante"."""
+    found = _MOVEMENT.match(title)
+    return fold(found[1]) if found else None
+
+
+@lru_cache(maxsize=2**16)
+def is_festive(name: str, *, genre: bool = False) -> bool:
+    """Whether a title, an album or a genre is one of Christmas."""
+    words = fold(name)
+    return bool(_FESTIVE.search(words)) or (genre and words in _FESTIVE_GENRES)

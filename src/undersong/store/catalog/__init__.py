@@ -1,0 +1,68 @@
+"""Loading the catalog."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from operator import attrgetter
+from sqlite3 import Connection
+
+import numpy as np
+
+from undersong.domain.catalog import Catalog, Column
+from undersong.names import labels, songs
+from undersong.store import stamps
+from undersong.store.catalog import kinship
+from undersong.store.catalog.copies import NUMBERS, VECTORS, Copy, every_copy
+from undersong.store.roots import Branch, condition
+from undersong.store.snapshots import WORTH_KEEPING, Snapshots
+
+_FIELDS = [field.name for field in fields(Catalog) if field.init]
+
+
+def load(
+    db: Connection, traits_version: int, among: Iterable[Branch], snapshots: Snapshots | None = None
+) -> Catalog:
+    """Every recording that has traits of this version. Those in the branches are playable."""
+    wanted = condition(branch for branch in among if branch.root.reachable)
+    key = f"{stamps.read(db).library} {traits_version} {songs.VERSION} {wanted} {_FIELDS}"
+    if snapshots and (saved := snapshots.load("catalog", key)):
+        return Catalog(**saved)
+    catalog = _built(every_copy(db, traits_version, wanted))
+    if snapshots and len(catalog) >= WORTH_KEEPING:
+        snapshots.save("catalog", key, {name: getattr(catalog, name) for name in _FIELDS})
+    return catalog
+
+
+def _built(copies: list[Copy]) -> Catalog:
+    # Of two copies, or of two recordings of a song, the later is the better.
+    copies.sort(key=attrgetter("playable", "fidelity", "id"))
+    best_of = {copy.recording: copy for copy in copies}
+    # In the order of ids and not of scanning, so that a seed gives one list on every machine.
+    row_of = {recording: row for row, recording in enumerate(sorted(best_of))}
+    best = [best_of[recording] for recording in row_of]
+    rows = [row_of[copy.recording] for copy in copies]
+
+    numbers = np.array([copy.numbers for copy in best], np.float32).reshape(-1, len(NUMBERS))
+    columns = dict(zip(NUMBERS, numbers.T.copy(), strict=True))
+    named = list(zip(copies, rows, strict=True))
+    names, labelled = kinship.labelled(named)
+    return Catalog(
+        ids=tuple(copy.id for copy in best),
+        row_of={copy.id: row for copy, row in named},
+        row_of_song=songs.song_index((copy.artist, copy.title, row) for copy, row in named),
+        playable=np.array([copy.playable for copy in best], bool),
+        artist=kinship.groups(x.artist and labels.lead_artist(x.artist) for x in best),
+        album=kinship.groups(map(kinship.album, best)),
+        genre=kinship.groups(x.genre and labels.genre_labels(x.genre) for x in best),
+        song=kinship.groups(labels.version_key(x.artist, x.title) for x in best),
+        next_movement=kinship.next_movements(best),
+        festive=kinship.festive(named, len(best)),
+        audible=np.stack([columns.pop("start_s"), columns.pop("end_s")], axis=1),
+        labels=names,
+        labelled=labelled,
+        **columns,
+        **{name: _matrix([x.vectors[n] for x in best]) for n, name in enumerate(VECTORS)},
+    )
+
+
+def _matrix(vectors: Sequence[bytes]) -> Column:
+    return np.frombuffer(b"".join(vectors), np.float32).reshape(len(vectors), -1 if vectors else 0)
