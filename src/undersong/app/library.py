@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from undersong.app import folders, playlist, reference
+from undersong.app import folders, playlist, reference, saved
 from undersong.app.analyses import refresh_traits
 from undersong.app.home import DEFAULT_PROFILE, Folder, Home
 from undersong.app.scan import Progress, Report, Scan
@@ -88,11 +88,13 @@ class Library:
         """
         situation = situation if situation is not None else Situation()
         situation = situation if minutes is None else replace(situation, minutes=minutes)
-        if tracks is not None and situation.minutes is not None:
+        if tracks is not None and minutes is not None:
             raise UndersongError("A playlist has one length; give either tracks or minutes.")
         check_number("tracks", tracks)
         at = local_time()
         situation = settle(self.database, self.profile, situation, at)
+        if tracks is not None:
+            situation = replace(situation, minutes=None)
         paths, offline = folders.remember(self.database, _several(within)), self._look_around()
         fallen_back = None
         if situation.weather == NOW:
@@ -108,8 +110,27 @@ class Library:
             return replace(listed, notices=(fallen_back,)) if fallen_back else listed
         raise UndersongError(
             next(iter(offline.values()), None)
+            or (
+                "Your rules leave no track; `undersong rules` lists them."
+                if listed.ruled_out
+                else None
+            )
             or "No track is playable; `undersong scan FOLDER` adds music, or says why it cannot."
         )
+
+    def situation(self, name: str) -> Situation:
+        """The situation that was saved under this name."""
+        return saved.find(self.database, self.profile, name).situation
+
+    def save_situation(
+        self, name: str, situation: Situation, *, when: str | Iterable[str] = ()
+    ) -> saved.Saved:
+        """`when` are the times at which it plays unasked, such as "mon-fri 9:00-12:00"."""
+        if not situation:
+            raise UndersongError("There is nothing to save; give a situation, such as --focus.")
+        at = local_time()
+        settled = settle(self.database, self.profile, situation, at)
+        return saved.save(self.database, self.profile, name, settled, _several(when), at)
 
     def session(
         self,

@@ -18,7 +18,7 @@ from undersong.domain.track import Track
 from undersong.guides import guides_for
 from undersong.mix.choice import Mix
 from undersong.mix.listing import sequence
-from undersong.store import journal
+from undersong.store import journal, rules
 from undersong.store.database import Database
 
 _DEFAULT_TRACKS = 25
@@ -40,6 +40,8 @@ class Playlist:
     """Whether the library ran out before the length that was asked for."""
     notices: tuple[str, ...]
     """What the guides want the listener to know."""
+    ruled_out: int
+    """How many tracks the listener's rules and the season kept out."""
 
     @property
     def tracks(self) -> list[Track]:
@@ -70,7 +72,10 @@ def make(
     if seed is not None and listed.any():
         history = history[~listed]
     guides = guides_for(situation, brief(database, profile, situation))
-    mix = Mix(guides, shelf.load_catalog(database, within), history, at)
+    with database.read() as db:
+        rulebook = rules.load(db, profile, at)
+    catalog = shelf.load_catalog(database, within)
+    mix = Mix(guides, catalog, history, at, rulebook=rulebook)
 
     reached: dict[str, Track] = {}
 
@@ -84,7 +89,8 @@ def make(
     choices = list(sequence(mix, moment, rng, lately=lately, usable=reach))
     told = (x.notice for choice in choices for x in choice.requests if isinstance(x, Tell))
     picks = [Pick(reached[choice.track], choice.why) for choice in choices]
-    made = Playlist(situation, picks, short=False, notices=tuple(dict.fromkeys(told)))
+    ruled_out = int(catalog.playable.sum() - mix.catalog.playable.sum())
+    made = Playlist(situation, picks, False, tuple(dict.fromkeys(told)), ruled_out)
     short = len(picks) < (tracks or 0) or made.length_s < (course.left_s or 0) - _NEAR_S
     return replace(made, short=short)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from undersong.app import saved
 from undersong.domain.guide import Briefing
 from undersong.domain.situation import DEFAULT_SITUATION, Situation, System
 from undersong.guides.activity import names
@@ -11,6 +12,7 @@ from undersong.store import journal, training
 from undersong.store.database import Database
 
 _RESUME_WITHIN = timedelta(hours=4)
+_LOOKED_BACK = 100
 
 
 def settle(database: Database, profile: str, wanted: Situation | None, at: datetime) -> Situation:
@@ -19,7 +21,7 @@ def settle(database: Database, profile: str, wanted: Situation | None, at: datet
     wanted.check()
     if not wanted:
         usual = _usual(database, profile, at)
-        return replace(usual, minutes=wanted.minutes)
+        return replace(usual, minutes=wanted.minutes or usual.minutes)
     if wanted.activity is not None:
         with database.read() as db:
             own = journal.filed(db, profile)
@@ -51,10 +53,14 @@ def brief(database: Database, profile: str, settled: Situation) -> Briefing:
 
 
 def _usual(database: Database, profile: str, at: datetime) -> Situation:
-    """The situation of the last four hours, or else the default."""
+    """That of the last four hours, unless a saved one has fallen due since; or the default."""
+    known = saved.every(database, profile)
+    due, default = saved.due(known, at), saved.default(known)
     with database.read() as db:
-        for listen in journal.listens(db, profile, last=1):
-            calibrating = listen.situation.system is System.CALIBRATION
-            if abs(at - listen.at) < _RESUME_WITHIN and listen.situation and not calibrating:
-                return listen.situation
-    return DEFAULT_SITUATION
+        # What the listener queued belongs to no situation.
+        listens = [x for x in journal.listens(db, profile, last=_LOOKED_BACK) if x.situation]
+    for last in listens[-1:]:
+        lately = abs(at - last.at) < _RESUME_WITHIN and not (due and last.at < due[1])
+        if lately and last.situation.system is not System.CALIBRATION:
+            return replace(last.situation, minutes=None)
+    return due[0].situation if due else default.situation if default else DEFAULT_SITUATION

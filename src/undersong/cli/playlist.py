@@ -8,6 +8,7 @@ import typer
 from undersong.cli.common import Context, Folders, counted, say
 from undersong.cli.destination import Destination
 from undersong.cli.situation import Wishes
+from undersong.domain.errors import UndersongError
 from undersong.domain.situation import LIMITS
 from undersong.names import clock
 
@@ -31,6 +32,8 @@ def playlist(
     from undersong.app.session import local_time
     from undersong.connect.playlists import render
 
+    if tracks and wishes.minutes:
+        raise UndersongError("A playlist has one length; give either --tracks or --minutes.")
     destination.check()
     with context.library() as library:
         if folders:
@@ -50,7 +53,8 @@ def playlist(
             say(notice)
         if listed.short:
             size = f"{counted(len(listed.picks), 'track')} ({clock(listed.length_s)})"
-            say(f"The list is shorter than asked for, since the library gives only {size}.")
+            giver = "your rules leave" if listed.ruled_out else "the library gives"
+            say(f"The list is shorter than asked for, since {giver} only {size}.")
         if destination:
             destination.deliver(library, listed.tracks, listed.situation.title)
         # Only now, since a list that could not be written will not be heard.

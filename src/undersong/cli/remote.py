@@ -64,10 +64,16 @@ def _client(context: Context) -> "Client":
     )
 
 
-def _press(context: Context, button: str) -> None:
+def playing(context: Context) -> tuple["Client", dict[str, Any]]:
+    """The running server, and the entry that it plays."""
     client = _client(context)
     if not (now := client.get("session")["now"]):
         raise UndersongError("No track is playing yet; `undersong status` says why.")
+    return client, now
+
+
+def _press(context: Context, button: str) -> None:
+    client, now = playing(context)
     _show(context, client.post(f"session/{button}", entry=now["id"]))
 
 

@@ -44,6 +44,10 @@ class Wishes:
         str | None, typer.Option(metavar="KIND", help="now, or rain, snow, hot and so on.")
     ] = None
     minutes: Annotated[float | None, typer.Option(metavar="N", help="How long it lasts.")] = None
+    saved: Annotated[
+        str | None,
+        typer.Option("--situation", metavar="SAVED", help="One that you saved. Options add to it."),
+    ] = None
 
     def situation(self, library: "Library") -> Situation:
         if self.favourites and (self.focus or self.system):
@@ -52,7 +56,7 @@ class Wishes:
         like = None if self.like is None else library.find(self.like)
         if like:
             say(f"Looking for music like “{like.name}”.")
-        return Situation(
+        given = Situation(
             focus=self.focus or bool(system),
             system=system or System.DEFAULT,
             like=like,
@@ -63,6 +67,7 @@ class Wishes:
             weather=self.weather,
             minutes=self.minutes,
         )
+        return given if self.saved is None else given.over(library.situation(self.saved))
 
     def check(self, library: "Library") -> None:
         """Refuse a slip before any folder is scanned. Only a track has to wait for that."""

@@ -1,6 +1,6 @@
 """What the music is for."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
 from typing import Any, Self
 
@@ -68,6 +68,11 @@ class Situation:
         words = ", ".join(part for part in parts if isinstance(part, str)) or "your mix"
         return words[0].upper() + words[1:]
 
+    def over(self, other: Self) -> Self:
+        """The other, with each part that this one has in place of its own."""
+        given = {x.name: part for x in fields(self) if (part := getattr(self, x.name)) != x.default}
+        return replace(other, **given | ({"system": self.system} if self.focus else {}))
+
     def check(self) -> None:
         """Refuse a number that is out of its range."""
         for name in "cadence", "familiar", "minutes":
@@ -98,6 +103,8 @@ LIMITS = {
     "familiar": (0, 1),
     "minutes": (1, 30_000),
     "tracks": (1, 10_000),
+    "days": (0.01, 3650),
+    "spacing": (0, 25),
     "valence": (-1, 1),
     "arousal": (-1, 1),
 }

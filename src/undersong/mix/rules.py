@@ -103,7 +103,7 @@ def covered(catalog: Catalog, rule: Rule) -> Rows:
 
 def _labelled(catalog: Catalog, test: Callable[[str], bool]) -> Rows:
     meets = np.fromiter(map(test, catalog.labels.distinct), bool)
-    return catalog.labelled[meets[catalog.labels.codes]]
+    return np.asarray(catalog.labelled[meets[catalog.labels.codes]])
 
 
 def _holds(rule: Rule, at: datetime) -> bool:

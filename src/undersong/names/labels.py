@@ -23,15 +23,26 @@ _MOVEMENT = re.compile(
     re.IGNORECASE,
 )
 
-_FESTIVE = re.compile(
-    r"\b(?:(?:christmas|xmas|x mas)(?! island)\w*|weihnacht\w*|navidad\w*|de noel|kerst(?:mis|lied)\w*"
-    r"|di natale|jul(?:e|s)ang\w*|yuletide|santa (?:claus|baby)|jingle bell\w*|sleigh ride|first noel"
-    r"|silent night|stille nacht|o holy night|winter wonderland|let it snow|deck the halls?"
-    r"|little drummer boy|red nosed reindeer|frosty the snowman|o tannenbaum|adeste fideles"
-    r"|come all ye faithful|hark the herald|away in a manger|carol of the bells|god rest ye"
-    r"|little town of bethlehem|good king wenceslas|fairytale of new york)\b"
-    r"|クリスマス|圣诞|聖誕|" + fold("크리스마스") + "|рождеств"
+# Words for Christmas in some languages, and the best-known songs whose titles have none.
+_CHRISTMAS = (
+    *("(?:christmas|xmas|x mas)(?! island)", "weihnacht", "navidad", "de noel", "kerstmis"),
+    *(
+        "di natale",
+        "julesang",
+        "yuletide",
+        "santa claus",
+        "santa baby",
+        "jingle bell",
+        "first noel",
+    ),
+    *("sleigh ride", "silent night", "stille nacht", "o holy night", "winter wonderland"),
+    *("let it snow", "deck the hall", "little drummer boy", "red nosed reindeer", "o tannenbaum"),
+    *("frosty the snowman", "adeste fideles", "come all ye faithful", "hark the herald"),
+    *("away in a manger", "carol of the bells", "god rest ye", "little town of bethlehem"),
+    *("good king wenceslas", "fairytale of new york", "рождеств"),
 )
+_UNSPACED = map(fold, ("クリスマス", "圣诞", "聖誕", "크리스마스"))
+_FESTIVE = re.compile(rf"\b(?:{'|'.join(_CHRISTMAS)})|{'|'.join(_UNSPACED)}")
 _FESTIVE_GENRES = frozenset({"holiday", "holidays", "noel", "carol", "carols"})
 
 
@@ -42,8 +53,8 @@ def artist_label(name: str) -> str:
 @lru_cache(maxsize=2**16)
 def artist_labels(billed: str) -> frozenset[str]:
     """One for the whole credit, and one for each artist and guest in it."""
-    credits = map(credit, [billed, *_FEATURING.findall(billed)])
-    return frozenset(f"artist {key}" for keys in credits for part in keys for key in part)
+    named = map(credit, [billed, *_FEATURING.findall(billed)])
+    return frozenset(f"artist {key}" for keys in named for part in keys for key in part)
 
 
 def lead_artist(billed: str) -> str:

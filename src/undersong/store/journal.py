@@ -51,11 +51,28 @@ def payload_of(listen: Listen) -> dict[str, Any]:
 
 def settings(db: Connection, profile: str) -> dict[str, Any]:
     """The latest value of each setting that the listener has changed."""
+    return latest(db, profile, "setting")
+
+
+def latest(db: Connection, profile: str, kind: str) -> dict[str, Any]:
+    """Of events of this kind, each with a name and a value: the last value of each name.
+
+    The names come in the order in which they were last given.
+    """
     rows = db.execute(
-        "SELECT payload FROM events WHERE profile = ? AND kind = 'setting' ORDER BY seq", [profile]
+        "SELECT payload FROM events WHERE profile = ? AND kind = ? ORDER BY seq", [profile, kind]
     )
-    changes = (json.loads(payload) for (payload,) in rows)
-    return {change["name"]: change["value"] for change in changes}
+    values: dict[str, Any] = {}
+    for change in (json.loads(payload) for (payload,) in rows):
+        values.pop(change["name"], None)
+        values[change["name"]] = change["value"]
+    return values
+
+
+def put(db: Connection, profile: str, kind: str, at: datetime, name: str, value: object) -> None:
+    """Give a name a new value for `latest`, which a running session then takes in."""
+    add_event(db, profile, kind, at, {"name": name, "value": value})
+    stamps.renew(db, "news")
 
 
 def listens(db: Connection, profile: str, *, last: int | None = None) -> list[Listen]:

@@ -35,7 +35,7 @@ class Snapshots:
         with suppress(OSError, ValueError, EOFError), self._path(name).open("rb") as file:
             if json.loads(file.readline()) == key:
                 described = json.loads(file.readline()).items()
-                return {name: _joined(*parts, np.load(file)) for name, parts in described}
+                return {name: _joined(kind, x, np.load(file)) for name, (kind, x) in described}
         return None
 
     def save(self, name: str, key: str, values: Mapping[str, Value]) -> None:

@@ -1,0 +1,130 @@
+"""Making, showing and lifting the listener's rules."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from undersong.app import shelf
+from undersong.app.home import absolute
+from undersong.app.library import Library
+from undersong.app.rules.wording import predicate, sentence, typed_range
+from undersong.app.session import local_time
+from undersong.domain.errors import UndersongError
+from undersong.domain.rules import Preferences, Rule, Rulebook, Subject
+from undersong.domain.situation import check_number
+from undersong.domain.track import Track
+from undersong.mix.rules import covered
+from undersong.names import clock, one_line
+from undersong.store import rules
+
+_LONGEST_NAME = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    id: str
+    words: str
+    tracks: int
+    """How many of the playable tracks it speaks of."""
+    rule: Rule
+
+
+def named(library: Library, subject: Subject, name: str) -> Rule:
+    """A ban on what the listener typed. Years and lengths are ranges."""
+    if not (name := name.strip()) or len(name) > _LONGEST_NAME:
+        raise UndersongError(f"Name the {subject}, in up to {_LONGEST_NAME} characters.")
+    match subject:
+        case Subject.TRACK:
+            found = library.find(name)
+            return Rule(subject=subject, name=found.name, track=found.id)
+        case Subject.FOLDER:
+            return Rule(subject=subject, name=str(absolute(name).resolve()))
+        case Subject.YEAR | Subject.LENGTH:
+            least, most = typed_range(subject, name)
+            return Rule(subject=subject, least=least, most=most)
+    return Rule(subject=subject, name=name)
+
+
+def about(library: Library, subject: Subject, track: str) -> Rule:
+    """A ban on the track with this id, or on its album, artist, genre or folder."""
+    for copy in shelf.copies(library.database, track)[:1]:
+        if rule := _about(subject, copy):
+            return rule
+        raise UndersongError(f"“{copy.name}” names no {subject}; ban the track or its folder.")
+    raise UndersongError("That track is not in the library; choose another.")
+
+
+def add(library: Library, rule: Rule, *, only: bool = False, days: float | None = None) -> Shown:
+    """Ban what the rule speaks of, or keep to it, for so many days or for good."""
+    check_number("days", days)
+    at = local_time()
+    rule = replace(rule, only=only, until=days and (at + timedelta(days)).timestamp())
+    (shown,) = _shown(library, [rule])
+    if only and not shown.tracks:
+        raise UndersongError(
+            f"No track is {predicate(rule)}, so that would leave none; check the name."
+        )
+    with library.database.write() as db:
+        rules.add(db, library.profile, rule, at)
+    return shown
+
+
+def lift(library: Library, rule_id: str) -> Rule:
+    for rule in rulebook(library).rules:
+        if rule.id == rule_id.strip().lower():
+            with library.database.write() as db:
+                rules.lift(db, library.profile, rule, local_time())
+            return rule
+    raise UndersongError(f"No rule has the id “{rule_id}”; `undersong rules` lists them.")
+
+
+def prefer(
+    library: Library,
+    *,
+    seasonal: bool | None = None,
+    works: bool | None = None,
+    spacing: int | None = None,
+) -> Preferences:
+    """Change those that are given."""
+    check_number("spacing", spacing)
+    with library.database.write() as db:
+        for name, value in {"seasonal": seasonal, "works": works, "spacing": spacing}.items():
+            if value is not None:
+                rules.prefer(db, library.profile, name, value, local_time())
+    return rulebook(library).preferences
+
+
+def rulebook(library: Library) -> Rulebook:
+    with library.database.read() as db:
+        return rules.load(db, library.profile, local_time())
+
+
+def listing(library: Library) -> list[Shown]:
+    return _shown(library, list(rulebook(library).rules))
+
+
+def _shown(library: Library, these: list[Rule]) -> list[Shown]:
+    if not these:
+        return []
+    catalog = shelf.load_catalog(library.database)
+    counts = (int(catalog.playable[list(set(covered(catalog, x).tolist()))].sum()) for x in these)
+    return [Shown(x.id, sentence(x), count, x) for x, count in zip(these, counts, strict=True)]
+
+
+def _about(subject: Subject, track: Track) -> Rule | None:
+    names = {
+        Subject.TRACK: track.name,
+        Subject.ALBUM: track.album,
+        Subject.ARTIST: track.artist,
+        Subject.GENRE: track.genre,
+        Subject.FOLDER: str(Path(track.path).parent),
+    }
+    if not (name := names.get(subject)):
+        return None
+    return Rule(
+        subject=subject,
+        name=name,
+        track=track.id if subject is Subject.TRACK else None,
+        artist=track.album_artist if subject is Subject.ALBUM else None,
+    )
