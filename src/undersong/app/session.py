@@ -3,7 +3,7 @@
 import secrets
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -16,15 +16,16 @@ from undersong.app.sensing import Sensing
 from undersong.app.situation import begin, brief, settle
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen
+from undersong.domain.rules import Rulebook
 from undersong.domain.situation import Situation, System
 from undersong.guides import guides_for
 from undersong.mix import events as e
 from undersong.mix.choice import Mix
-from undersong.mix.entry import Entry
+from undersong.mix.entry import Entry, gain_db
 from undersong.mix.session import advance
 from undersong.mix.state import State
 from undersong.store import history as histories
-from undersong.store import journal, stamps
+from undersong.store import journal, rules, stamps
 from undersong.store.database import Database
 
 Clock = Callable[[], datetime]
@@ -32,6 +33,9 @@ Clock = Callable[[], datetime]
 # When a whole drive has gone since the catalog was loaded, the next refit is the quicker cure.
 _TRIES = 10
 _TRY_AGAIN_AFTER = timedelta(seconds=15)
+_SHOWN_AHEAD = 5
+# Every change of state carries the whole queue to every tab.
+_LONGEST_QUEUE = 300
 
 
 def local_time() -> datetime:
@@ -76,7 +80,12 @@ class Session:
 
     @property
     def playable(self) -> int:
-        return int(self._mix.catalog.playable.sum())
+        """How many tracks the library has for it, before the listener's rules."""
+        return int(np.count_nonzero(self._mix.library.playable))
+
+    @property
+    def allowed(self) -> int:
+        return int(np.count_nonzero(self._mix.rules.allowed(self._clock())))
 
     def send(self, event: e.Event) -> State:
         """Apply an event. What it adds to the journal is on disk before this returns.
@@ -104,6 +113,57 @@ class Session:
         if (situation, within) != (self.state.situation, self.within) or self.state.ending:
             self._refit(situation, within)
 
+    def queue(
+        self, tracks: Sequence[str], when: e.When = "later", *, gapless: bool = False
+    ) -> State:
+        """Play the tracks with these ids in this order, but for any that is banned or gone."""
+        if len(tracks) + len(self.state.coming) > _LONGEST_QUEUE:
+            raise UndersongError(f"The queue holds {_LONGEST_QUEUE:,} tracks; add fewer.")
+        found = {
+            x: copy for x in tracks for copy in shelf.copies(self._database, x, self.within)[:1]
+        }
+        banned = self._banned(found)
+        wanted = [(x, found[x]) for x in tracks if x in found and x not in banned]
+        if not wanted:
+            raise UndersongError(
+                "A rule of yours bans that; lift it to hear it."
+                if banned
+                else "That cannot be reached; plug in its drive, or scan its folder again."
+            )
+        gain = gain_db(track for _, track in wanted) if gapless else None
+        entries = (
+            Entry(track_id=x, track=track, why=("You chose it.",), album_gain_db=gain)
+            for x, track in wanted
+        )
+        return self.send(e.Queued(tuple(entries), when))
+
+    def plan_ahead(self) -> bool:
+        """Choose one more track to show as coming up, if there is room. No press waits for this."""
+        with self._lock:
+            state, at = self.state, self._clock()
+            room = min(_SHOWN_AHEAD, self.allowed - 1) - len(state.coming)
+            if (
+                room <= 0
+                or not (state.now and state.can_plan)
+                or state.moment(at).course.left_s == 0
+            ):
+                return False
+            entry = self._choose(state, at)
+            if entry is None or any(entry.track_id == x.track_id for x in state.planned):
+                return False
+            self.state, _ = advance(state, e.Filled(entry), at)
+            return True
+
+    def obey(self) -> None:
+        """Follow the listener's rules as they now stand, without waiting for a refit."""
+        with self._lock:
+            self._mix.rule(self._rulebook())
+            state = self.state
+            heard = (entry.track_id for entry in (*state.planned, *(x.entry for x in state.past)))
+            if banned := self._banned(heard):
+                self.send(e.Banned(banned))
+            self.send(e.Withdrawn(self._stale()))
+
     def refit(self) -> None:
         """Take in the library as it is now. Presses are served meanwhile."""
         self._refit(None, None)
@@ -112,8 +172,9 @@ class Session:
         """Write what the journal is behind on, and end a silence by trying failed tracks again."""
         with self._lock:
             rested = abs(self._clock() - self._failed_at) > _TRY_AGAIN_AFTER
-            if self._unplayable and self.state.now is None and rested:
+            if self.state.now is None and rested:  # A snooze may have run out, too.
                 self._unplayable.clear()
+                self._failed_at = self._clock()
                 self._apply(e.Withdrawn(frozenset()))
             self._save()
 
@@ -138,22 +199,33 @@ class Session:
                 history = histories.load(db, self.profile, shelf.snapshots(self._database))
             sampling = wanted.system is System.CALIBRATION
             guides = guides_for(wanted, brief(self._database, self.profile, wanted))
-            mix = Mix(guides, catalog, history, self._clock(), impartial=sampling)
+            book = self._rulebook()
+            mix = Mix(guides, catalog, history, self._clock(), rulebook=book, impartial=sampling)
             with self._lock:
                 for listen in self._missed:
                     mix.observe(listen)
                 self._mix, self._missed, self.within, self.revision = mix, None, within, revision
                 self._unplayable.clear()
-                self.send(e.Redirected(situation) if situation else e.Withdrawn(self._stale()))
+                if situation:
+                    mix.rule(self._rulebook())
+                    self.send(e.Redirected(situation))
+                else:
+                    self.obey()
+
+    def _rulebook(self) -> Rulebook:
+        with self._database.read() as db:
+            return rules.load(db, self.profile, self._clock())
+
+    def _banned(self, tracks: Iterable[str]) -> frozenset[str]:
+        banned, row_of = self._mix.rules.banned(self._clock()), self._mix.catalog.row_of
+        return frozenset(x for x in tracks if x in row_of and banned[row_of[x]])
 
     def _stale(self) -> frozenset[str]:
-        """Planned tracks that are gone, or that are repeats chosen for want of any other."""
-        recent = self.state.moment(self._clock()).recent
-        return frozenset(
-            entry.track_id
-            for entry in self.state.coming
-            if not self._mix.catalog.offers(entry.track_id) or recent.count(entry.track_id) > 1
-        )
+        """Planned tracks that are ruled out or gone, or are repeats for want of any other."""
+        at, coming = self._clock(), [entry.track_id for entry in self.state.coming]
+        allowed, recent = self._mix.rules.allowed(at), self.state.moment(at).recent
+        rows = zip(coming, self._mix.catalog.rows(coming), strict=True)
+        return frozenset(x for x, row in rows if row < 0 or not allowed[row] or recent.count(x) > 1)
 
     def _apply(self, event: e.Event) -> None:
         # `state` changes once, so that no reader sees the gap between a skip and its refill.

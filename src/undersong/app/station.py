@@ -83,6 +83,11 @@ class Station:
         finally:
             self.announce()
 
+    def obey(self, profile: str) -> None:
+        """The profile's rules have changed."""
+        self.session(profile).obey()
+        self.announce()
+
     def refresh_weather(self) -> None:
         self._weather.look_now()
 
@@ -106,6 +111,8 @@ class Station:
         notices = list(dict.fromkeys(filter(None, told)))
         if notices or state.now or not state.wants_more or not self.upkeep.idle:
             return notices
+        if session.playable and not session.allowed:
+            return ["Your rules leave no track here; lift one to go on."]
         if session.playable:
             return ["None of the tracks would play just now; Undersong will try them again."]
         return ["No track here can be played; `undersong scan` says why, and adds other folders."]
@@ -149,6 +156,8 @@ class Station:
                     refitted_at, refit_s = now, time.monotonic() - now
                 for session in sessions:
                     session.recover()
+                    while session.plan_ahead():
+                        news_at = 0.0
             of_sessions = [(s.revision, s.state.entries, self.notices(s)) for s in sessions]
             news = of_sessions, self.upkeep.progress, self.sensing.status
             if news != told and (silent or now >= news_at):

@@ -20,6 +20,8 @@ from undersong.cli import (
     mood,
     playlist,
     remote,
+    rules,
+    saved,
     weather,
 )
 from undersong.cli.common import add_commands, add_shared_options, say
@@ -46,20 +48,24 @@ add_commands(
     remote.skip,
     remote.keep,
     remote.previous,
+    rules.ban,
     remote.pause,
     remote.status,
+    rules.limit,
+    rules.rules,
     listen.demo,
     library.doctor,
 )
 
-for _name, _guide in {
+for _name, _module in {
     "focus": focus,
     "activity": activity,
     "mood": mood,
     "weather": weather,
+    "situation": saved,
 }.items():
-    _group = typer.Typer(help=_guide.__doc__, no_args_is_help=True)
-    add_commands(_group, *_guide.COMMANDS)
+    _group = typer.Typer(help=_module.__doc__, no_args_is_help=True)
+    add_commands(_group, *_module.COMMANDS)
     app.add_typer(_group, name=_name)
 
 

@@ -88,9 +88,6 @@ class Catalog:
         rows = self.rows(ids)
         return rows[rows >= 0]
 
-    def offers(self, track: str) -> bool:
-        return track in self.row_of and bool(self.playable[self.row_of[track]])
-
     def _distinct_rows(self, ids: Words) -> Rows:
         """Each guide asks about the same long history, so the last answer is kept."""
         for distinct, rows in self._looked_up:

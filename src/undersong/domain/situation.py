@@ -71,7 +71,9 @@ class Situation:
     def over(self, other: Self) -> Self:
         """The other, with each part that this one has in place of its own."""
         given = {x.name: part for x in fields(self) if (part := getattr(self, x.name)) != x.default}
-        return replace(other, **given | ({"system": self.system} if self.focus else {}))
+        if self.focus:
+            given["system"] = self.system
+        return replace(other, **given)
 
     def check(self) -> None:
         """Refuse a number that is out of its range."""

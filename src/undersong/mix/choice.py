@@ -54,8 +54,8 @@ class Mix:
     ) -> None:
         """An `impartial` mix gives what the listener skips as good a chance as the rest."""
         self._impartial = impartial
-        self._whole_library = catalog
-        self.rule(rulebook or Rulebook())
+        self.library = catalog
+        self.rules = Rules(catalog, rulebook or Rulebook())
         # Guides judge a track among those that can be had.
         if not np.array_equal(allowed := self.rules.allowed(now), catalog.playable):
             catalog = replace(catalog, playable=allowed)
@@ -74,7 +74,8 @@ class Mix:
 
     def rule(self, rulebook: Rulebook) -> None:
         """Follow these rules from now on."""
-        self.rules = Rules(self._whole_library, rulebook)
+        if rulebook != self.rules.book:
+            self.rules = Rules(self.library, rulebook)
 
     def observe(self, listen: Listen) -> None:
         self._taste.add(History.of([listen]))

@@ -17,7 +17,7 @@ _SEASON_FROM, _SEASON_UNTIL = (11, 27), (1, 7)
 
 class Rules:
     def __init__(self, catalog: Catalog, book: Rulebook) -> None:
-        self._catalog, self._preferences = catalog, book.preferences
+        self.book, self._catalog, self._preferences = book, catalog, book.preferences
         self._covered = [(rule, covered(catalog, rule)) for rule in book.rules]
         self._last: tuple[object, Mask] | None = None
 

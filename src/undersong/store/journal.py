@@ -36,7 +36,7 @@ def add_listens(db: Connection, profile: str, listens: Iterable[Listen], *, sour
 def add_event(
     db: Connection, profile: str, kind: str, at: datetime, payload: dict[str, Any]
 ) -> None:
-    _append(db, profile, SESSION, kind, at, payload, (None, None, None))
+    _append(db, profile, SESSION, kind, at, payload)
 
 
 def add_setting(db: Connection, profile: str, at: datetime, name: str, value: object) -> None:
@@ -80,6 +80,31 @@ def listens(db: Connection, profile: str, *, last: int | None = None) -> list[Li
     return list(islice(_newest_first(db, profile, SESSION), last))[::-1]
 
 
+def page(
+    db: Connection, profile: str, *, before: str | None, limit: int
+) -> list[tuple[str, Listen, bool]]:
+    """The listens of sessions before one, newest first: each id, and whether it is undone."""
+    rows = db.execute(
+        """SELECT id, at, offset_s, track, artist, title, payload,
+            id IN (SELECT batch FROM events WHERE kind = 'undo')
+        FROM events WHERE profile = :profile AND kind = 'listen' AND source = :source
+            AND seq < coalesce((SELECT seq FROM events WHERE id = :before), 1 << 62)
+        ORDER BY seq DESC LIMIT :limit""",
+        {"profile": profile, "source": SESSION, "before": before, "limit": limit},
+    )
+    return [(event, _listen(*facts), bool(undone)) for event, *facts, undone in rows]
+
+
+def undo(db: Connection, profile: str, event: str, at: datetime) -> bool:
+    """Let a listen of the profile's count no more. False if there is none that still counts."""
+    query = "SELECT 1 FROM heard WHERE id = ? AND profile = ? AND source = ?"
+    if not db.execute(query, [event, profile, SESSION]).fetchone():
+        return False
+    _append(db, profile, SESSION, "undo", at, {"kind": "listen"}, batch=event)
+    stamps.renew(db, "journal")
+    return True
+
+
 def last_list(db: Connection, profile: str) -> list[Listen]:
     """The tracks of the list that was written last, and then their ratings."""
     found: list[Listen] = []
@@ -106,7 +131,7 @@ def filed(db: Connection, profile: str) -> dict[str, list[str]]:
 
 def _newest_first(db: Connection, profile: str, source: str) -> Iterator[Listen]:
     rows = db.execute(
-        """SELECT at, offset_s, track, artist, title, payload FROM events
+        """SELECT at, offset_s, track, artist, title, payload FROM heard
         WHERE profile = ? AND kind = 'listen' AND source = ? ORDER BY seq DESC""",
         [profile, source],
     )
@@ -125,16 +150,17 @@ def _append(
     kind: str,
     at: datetime,
     payload: dict[str, Any],
-    names: tuple[str | None, str | None, str | None],
+    names: tuple[str | None, str | None, str | None] = (None, None, None),
+    batch: str | None = None,
 ) -> None:
     offset = at.utcoffset()
     when = at.timestamp(), None if offset is None else int(offset.total_seconds())
     what = *names, PAYLOAD_VERSION, json.dumps(payload, allow_nan=False, separators=(",", ":"))
     db.execute(
         """INSERT INTO events
-            (id, profile, source, kind, at, offset_s, track, artist, title, version, payload)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-        [uuid.uuid4().hex, profile, source, kind, *when, *what],
+            (id, profile, source, batch, kind, at, offset_s, track, artist, title, version, payload)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        [uuid.uuid4().hex, profile, source, batch, kind, *when, *what],
     )
 
 

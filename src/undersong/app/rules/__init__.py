@@ -1,8 +1,7 @@
 """Making, showing and lifting the listener's rules."""
 
-import re
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 from undersong.app import shelf
@@ -15,7 +14,6 @@ from undersong.domain.rules import Preferences, Rule, Rulebook, Subject
 from undersong.domain.situation import check_number
 from undersong.domain.track import Track
 from undersong.mix.rules import covered
-from undersong.names import clock, one_line
 from undersong.store import rules
 
 _LONGEST_NAME = 500

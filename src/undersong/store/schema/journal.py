@@ -56,7 +56,9 @@ JOURNAL = Migration(
         # Read imported events of any kind from here, and never from the table.
         f"CREATE VIEW standing AS SELECT * FROM events WHERE batch ISNULL OR {counting('landed')}",
         # What `History` is made of: a listen, or a play that was imported.
-        "CREATE VIEW heard AS SELECT * FROM standing WHERE kind IN ('listen', 'play')",
+        # A press that is undone is a batch of one, named by its own id.
+        """CREATE VIEW heard AS SELECT * FROM standing WHERE kind IN ('listen', 'play')
+            AND id NOT IN (SELECT batch FROM events WHERE kind = 'undo')""",
         stamping("event_erased", "DELETE ON events", "journal"),
         stamping("event_changed", "UPDATE ON events", "journal"),
     ),
