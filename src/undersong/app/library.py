@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from undersong.app import folders, playlist, reference, saved
+from undersong.app import folders, playlist, saved, shelf
 from undersong.app.analyses import refresh_traits
 from undersong.app.home import DEFAULT_PROFILE, Folder, Home
-from undersong.app.scan import Progress, Report, Scan
 from undersong.app.session import Clock, Session, local_time
 from undersong.app.situation import settle
 from undersong.domain.errors import UndersongError
@@ -20,6 +19,10 @@ from undersong.domain.track import Track
 from undersong.guides.weather.kinds import NOW
 from undersong.store import journal, roots, tracks
 from undersong.store.database import Database
+
+# What starts workers is imported when it is needed, which a playlist should not wait for.
+if TYPE_CHECKING:
+    from undersong.app.scan import Progress, Report
 
 
 class Library:
@@ -46,16 +49,20 @@ class Library:
         *named: Folder,
         exclude: str | Iterable[str] = (),
         jobs: int | None = None,
-        on_progress: Callable[[Progress], object] | None = None,
-    ) -> Report:
+        on_progress: "Callable[[Progress], object] | None" = None,
+    ) -> "Report":
         """Remember the folders and exclusions, and scan those folders, or else all, to the end."""
+        from undersong.app.scan import Scan
+
         within = folders.remember(self.database, named)
         folders.exclude(self.database, _several(exclude))
         if not self.folders():
             raise UndersongError(
                 "No folder is known yet; name one, as in `undersong scan ~/Music`."
             )
-        return Scan(self.database, self.home.scan_lock, within, jobs).run(on_progress)
+        report = Scan(self.database, self.home.scan_lock, within, jobs).run(on_progress)
+        shelf.prepare(self.database, self.profile)
+        return report
 
     def forget(self, *named: Folder, exclude: str | Iterable[str] = ()) -> None:
         """Drop remembered folders and exclusions. History and analyses stay."""
@@ -70,6 +77,8 @@ class Library:
 
     def find(self, track: Folder) -> Reference:
         """The track with this path, id or search words, for `Situation(like=...)`."""
+        from undersong.app import reference
+
         return reference.find(self.database, os.fspath(track))
 
     def playlist(

@@ -42,6 +42,12 @@ def load_history(database: Database, profile: str) -> History:
         return history.load(db, profile, snapshots(database))
 
 
+def prepare(database: Database, profile: str) -> None:
+    """Bring the snapshots up to date after a long job, so that the next command is instant."""
+    load_catalog(database)
+    load_history(database, profile)
+
+
 def copies(database: Database, track: str, within: tuple[Path, ...] = ()) -> list[Track]:
     """The track at each location that is not known to be offline, those in the folders first."""
     with database.read() as db:

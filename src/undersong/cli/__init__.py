@@ -4,6 +4,7 @@ Each command imports what it needs when it runs, so that `--help` and `skip` are
 """
 
 import errno
+import gc
 import os
 import sys
 
@@ -71,6 +72,8 @@ for _name, _module in {
 
 def main() -> None:
     keep_numpy_to_one_thread()
+    # By default, the million objects of a large library would be searched for cycles many times.
+    gc.set_threshold(100_000)
     try:
         app(prog_name="undersong")
     except UndersongError as error:

@@ -1,6 +1,6 @@
 """A listener's journal as columns, for the guides to learn from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -116,6 +116,11 @@ class History:
     def of(cls, listens: Iterable[Listen]) -> Self:
         return cls.from_rows([_row(listen) for listen in listens])
 
+    @classmethod
+    def of_payloads(cls, payloads: Iterable[dict[str, Any]]) -> Self:
+        """From the journal's form of listens, which lacks the first four columns."""
+        return cls.from_rows([(None,) * 4 + _facts(x, dict.get) for x in payloads])
+
 
 _PATHS = [fact.split(".") for fact in FACTS]
 
@@ -123,10 +128,13 @@ _PATHS = [fact.split(".") for fact in FACTS]
 def _row(listen: Listen) -> tuple[Any, ...]:
     offset = listen.at.utcoffset()
     when = listen.at.timestamp(), None if offset is None else offset.total_seconds()
-    return listen.track, *when, False, *(_fact(listen, path) for path in _PATHS)
+    return listen.track, *when, False, *_facts(listen, getattr)
 
 
-def _fact(whole: object, path: list[str]) -> object:
-    for name in path:
-        whole = None if whole is None else getattr(whole, name)
-    return whole
+def _facts(listen: object, part: Callable[[Any, str], object]) -> tuple[object, ...]:
+    def follow(whole: object, path: list[str]) -> object:
+        for name in path:
+            whole = None if whole is None else part(whole, name)
+        return whole
+
+    return tuple(follow(listen, path) for path in _PATHS)

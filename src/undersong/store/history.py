@@ -1,5 +1,7 @@
 """Loading a profile's history."""
 
+import json
+from dataclasses import replace
 from functools import cache
 from sqlite3 import Connection
 from typing import Any
@@ -7,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from undersong.domain.history import FACTS, History
+from undersong.domain.words import Words
 from undersong.names import songs
 from undersong.store import stamps
 from undersong.store.snapshots import WORTH_KEEPING, Snapshots
@@ -32,15 +35,32 @@ def load(db: Connection, profile: str, snapshots: Snapshots | None = None) -> Hi
 
 
 def _read(db: Connection, profile: str, *, after: int) -> History:
-    facts = ", ".join(f"json_extract(payload, '$.{fact}')" for fact in FACTS)
     rows = db.execute(
-        f"""SELECT track, artist, title, at, offset_s, kind = 'play', {facts}
+        """SELECT track, artist, title, at, offset_s, kind = 'play',
+            json_extract(payload, '$.heard_s'), json_extract(payload, '$.left_s'),
+            json_remove(payload, '$.heard_s', '$.left_s', '$.entry')
         FROM heard WHERE +profile = ? AND seq > ? ORDER BY seq""",
         [profile, after],
     )
     song_key, batches = cache(songs.song_key), [History.of([])]
     while batch := rows.fetchmany(_BATCH):
-        batches.append(History.from_rows([(x[0] or song_key(*x[1:3]), *x[3:]) for x in batch]))
+        tracks, artists, titles, at, offset_s, imported, heard_s, left_s, rest = zip(
+            *batch, strict=True
+        )
+        named = zip(tracks, artists, titles, strict=True)
+        # Without those three, few payloads differ, and each is read once.
+        payloads = Words.of(rest)
+        batches.append(
+            replace(
+                History.of_payloads(map(json.loads, payloads.distinct))[payloads.codes],
+                track=Words.of(track or song_key(artist, title) for track, artist, title in named),
+                at=np.array(at, float),
+                offset_s=np.array(offset_s, float),
+                imported=np.array(imported, bool),
+                heard_s=np.array(heard_s, float),
+                left_s=np.array(left_s, float),
+            )
+        )
     return History.joined(batches)
 
 

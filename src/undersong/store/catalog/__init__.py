@@ -9,7 +9,7 @@ import numpy as np
 
 from undersong.domain.catalog import Catalog, Column
 from undersong.names import labels, songs
-from undersong.store import stamps
+from undersong.store import roots, stamps
 from undersong.store.catalog import kinship
 from undersong.store.catalog.copies import NUMBERS, VECTORS, Copy, every_copy
 from undersong.store.roots import Branch, condition
@@ -22,13 +22,15 @@ def load(
     db: Connection, traits_version: int, among: Iterable[Branch], snapshots: Snapshots | None = None
 ) -> Catalog:
     """Every recording that has traits of this version. Those in the branches are playable."""
-    wanted = condition(branch for branch in among if branch.root.reachable)
+    branches = list(among)
+    wanted = condition(branch for branch in branches if branch.root.reachable)
+    name = "catalog" if branches == roots.branches(db) else "catalog of some folders"
     key = f"{stamps.read(db).library} {traits_version} {songs.VERSION} {wanted} {_FIELDS}"
-    if snapshots and (saved := snapshots.load("catalog", key)):
+    if snapshots and (saved := snapshots.load(name, key)):
         return Catalog(**saved)
     catalog = _built(every_copy(db, traits_version, wanted))
     if snapshots and len(catalog) >= WORTH_KEEPING:
-        snapshots.save("catalog", key, {name: getattr(catalog, name) for name in _FIELDS})
+        snapshots.save(name, key, {x: getattr(catalog, x) for x in _FIELDS})
     return catalog
 
 
