@@ -29,8 +29,10 @@ class Standings:
         return passable if len(passable) >= fewest else rows[best(self.score[rows], fewest)]
 
     def passable(self) -> Rows:
-        """Those near the best, and all that are no worse than an average track."""
-        return np.flatnonzero(self._near_the_best() | ((self.score >= 0) & self.allowed))
+        """Those near the best, no worse than an average track, or better than most."""
+        middle = np.median(self.score[self.allowed])
+        fair = (self.score >= 0) | (self.score > middle)
+        return np.flatnonzero(self._near_the_best() | (fair & self.allowed))
 
     def best(self, count: int) -> Rows:
         rows = np.flatnonzero(self.allowed)

@@ -17,6 +17,7 @@ from undersong.web.lists import list_routes
 from undersong.web.mood import mood_routes
 from undersong.web.page import STATIC, page
 from undersong.web.report import report_routes
+from undersong.web.rules import rule_routes
 from undersong.web.sensing import sensing_routes
 from undersong.web.session import session_routes
 from undersong.web.tracks import track_routes
@@ -27,6 +28,7 @@ _ROUTES = (
     session_routes,
     track_routes,
     list_routes,
+    rule_routes,
     sensing_routes,
     activity_routes,
     mood_routes,

@@ -1,0 +1,73 @@
+"""The routes of the listener's rules."""
+
+from dataclasses import asdict
+
+from fastapi import APIRouter
+from pydantic.dataclasses import dataclass
+
+from undersong.app import rules
+from undersong.app.home import DEFAULT_PROFILE
+from undersong.app.station import Station
+from undersong.domain.rules import Subject
+from undersong.web.views import FINITE, Json, Profile
+
+
+@dataclass(frozen=True, config=FINITE)
+class NewRule:
+    """On what has this `name`, or else on what the `track` with this id belongs to."""
+
+    subject: Subject
+    name: str = ""
+    track: str | None = None
+    only: bool = False
+    days: float | None = None
+
+
+@dataclass(frozen=True)
+class Lifting:
+    id: str
+
+
+@dataclass(frozen=True)
+class NewPreferences:
+    seasonal: bool | None = None
+    works: bool | None = None
+    spacing: int | None = None
+
+
+def rule_routes(station: Station) -> APIRouter:
+    router, library_of = APIRouter(prefix="/rules"), station.library.as_heard_by
+
+    @router.get("")
+    def listing(profile: Profile = DEFAULT_PROFILE) -> Json:
+        """The rules in force, and the preferences."""
+        library = library_of(profile)
+        preferences = asdict(rules.rulebook(library).preferences)
+        return Json({"rules": list(map(asdict, rules.listing(library))), **preferences})
+
+    @router.post("")
+    def add(new: NewRule, profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Ban or snooze something, or with `only` keep to it."""
+        library = library_of(profile)
+        if new.track is None:
+            rule = rules.named(library, new.subject, new.name)
+        else:
+            rule = rules.about(library, new.subject, new.track)
+        shown = rules.add(library, rule, only=new.only, days=new.days)
+        station.obey(profile)
+        return Json(asdict(shown))
+
+    @router.post("/lift")
+    def lift(lifting: Lifting, profile: Profile = DEFAULT_PROFILE) -> Json:
+        rules.lift(library_of(profile), lifting.id)
+        station.obey(profile)
+        return listing(profile)
+
+    @router.post("/preferences")
+    def prefer(new: NewPreferences, profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Change those that are given."""
+        rules.prefer(library_of(profile), **asdict(new))
+        station.obey(profile)
+        return listing(profile)
+
+    return router
