@@ -5,7 +5,7 @@
 `studies.traits.clips` says what the folders hold. No public audio has activity labels, so this is
 another task than the paper's, and neither confirms nor refutes its figures. The fourteen commonest
 tags of `quadrants` take the place of its fourteen activities. No forest is given a feature that was
-fitted to them, but the traits that --ours clusters were fitted to these clips' quadrants and genres.
+fitted to them, but the traits that --ours clusters were fitted to these clips' labels.
 """
 
 from collections import Counter
