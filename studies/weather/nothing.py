@@ -48,9 +48,9 @@ def main():
         for sky in (weather, *elsewhen(weather, arguments.reports))
     )
     found = sum(p <= verdict.LEVEL for p in others)
-    print(f"The report: p = {real:.3f} under the real weather. Under {len(others)} others it finds")
     print(
-        f"an effect in {found}, with p from {min(others):.3f} and a median of {np.median(others):.2f}."
+        f"The report: p = {real:.3f} under the real weather. Under {len(others)} others it finds "
+        f"an effect in {found}, with p from {min(others):.3f}, and {np.median(others):.2f} midway."
     )
 
 

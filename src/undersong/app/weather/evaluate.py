@@ -80,8 +80,8 @@ def _record(
         return heard
     with library() as opened:
         database, profile = opened.database, opened.profile
-        history, catalog = shelf.load_history(database, profile), shelf.load_catalog(database)
-        return record.of_listener(database, profile, history, catalog)
+        own = record.own_hearings(database, profile, local_time())
+        return record.of_listener(database, profile, own, shelf.load_catalog(database))
 
 
 def _account(tried: trial.Trial, weather: Weather) -> str:

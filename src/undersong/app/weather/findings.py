@@ -11,9 +11,10 @@ from undersong.app.library import Library
 from undersong.app.weather import record, supply
 from undersong.domain.catalog import Catalog, Column, Rows
 from undersong.domain.track import Track
-from undersong.domain.weather import Weather, day_of
+from undersong.domain.weather import day_of
 from undersong.guides.weather import days, tables, verdict
 from undersong.guides.weather.events import EVENTS, events
+from undersong.guides.weather.indices import Floats
 from undersong.guides.weather.listener import Listener
 
 _SUGGESTED_KINDS = "rain", "snow", "sunny", "hot", "cold"
@@ -68,9 +69,9 @@ class Findings:
 
 def find(library: Library, profile: str, now: datetime) -> Findings:
     database = library.database
-    history, catalog = shelf.load_history(database, profile), shelf.load_catalog(database)
+    own, catalog = record.own_hearings(database, profile, now), shelf.load_catalog(database)
     weather = supply.known(database, profile, now.date())
-    heard = record.of_listener(database, profile, history, catalog)
+    heard = record.of_listener(database, profile, own, catalog)
     heard = replace(heard, plays=heard.plays.on(days.known(days.on(weather, heard.plays.dates))))
     happened = events(days.on(weather, heard.plays.dates), weather)
 
@@ -85,19 +86,20 @@ def find(library: Library, profile: str, now: datetime) -> Findings:
             for event, column in zip(EVENTS, happened.T, strict=True)
             if np.isfinite(column).any()
         },
-        suggested=_suggest(Listener(history, catalog, weather), catalog, day_of(now), track),
+        suggested=_suggest(Listener(own, catalog, weather), catalog, day_of(now), track),
         credit=supply.CREDIT if has_place and len(happened) else None,
     )
     if found.days < verdict.FEWEST_DAYS:
         return found
-    return _papers(_judged(found, heard, happened, catalog, track), heard, weather)
+    found = replace(found, **tables.of_paper(heard.plays, weather, heard.label)._asdict())
+    return _judged(found, heard, happened, catalog, track)
 
 
 _Lookup = Callable[[int], Track | None]
 
 
 def _judged(
-    found: Findings, heard: record.Record, happened: np.ndarray, catalog: Catalog, track: _Lookup
+    found: Findings, heard: record.Record, happened: Floats, catalog: Catalog, track: _Lookup
 ) -> Findings:
     plays, genre = heard.plays, np.append(_shared(catalog.genre), -1)[heard.rows]
     families = {"songs": plays, "artists": plays.of_artists, "genres": plays.grouped(genre)}
@@ -105,7 +107,7 @@ def _judged(
 
     def artist(number: int) -> str | None:
         songs = np.flatnonzero(plays.artist == number)
-        return heard.names[songs[plays.counts[songs].argmax()]][0]
+        return heard.names[int(songs[plays.counts[songs].argmax()])][0]
 
     def named(ties: list[verdict.Tie], name: Callable[[int], str | None]) -> list[Tie]:
         told = ((name(x.subject), x) for x in ties)
@@ -124,11 +126,6 @@ def _judged(
         artists=named(_clearest(judged.ties["artists"]), artist),
         genres=named(_clearest(judged.ties["genres"]), lambda row: _tag(track(row), "genre")),
     )
-
-
-def _papers(found: Findings, heard: record.Record, weather: Weather) -> Findings:
-    told = tables.of_paper(heard.plays, weather, heard.label)
-    return replace(found, **told._asdict())
 
 
 def _clearest(ties: list[verdict.Tie]) -> list[verdict.Tie]:

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 
+from undersong.app import shelf
 from undersong.connect.histories import Fault, read_plays
 from undersong.domain.catalog import Catalog, Column, Rows
-from undersong.domain.history import History
 from undersong.domain.words import Words
 from undersong.guides.weather import prior, sound
-from undersong.guides.weather.hearings import hearings
+from undersong.guides.weather.hearings import Hearings, hearings
 from undersong.guides.weather.plays import Dates, Plays
 from undersong.names.songs import loosest, song_key
 from undersong.store import spellings
@@ -44,8 +45,12 @@ def of_table(path: Path, date_order: str | None) -> tuple[Record, list[str]]:
     return record, [f"Left out line {x.line:,} of {x.file}: {x.reason}." for x in faults]
 
 
-def of_listener(database: Database, profile: str, history: History, catalog: Catalog) -> Record:
-    heard = hearings(history)
+def own_hearings(database: Database, profile: str, now: datetime) -> Hearings:
+    offset_s = (now.utcoffset() or timedelta()).total_seconds()
+    return hearings(shelf.load_history(database, profile), offset_s)
+
+
+def of_listener(database: Database, profile: str, heard: Hearings, catalog: Catalog) -> Record:
     with database.read() as db:
         spelling = spellings.load(db, profile)
     used, codes = np.unique(heard.track.codes, return_inverse=True)

@@ -88,7 +88,10 @@ def _event_songs(found: Findings, event: str, ties: Sequence[Tie]) -> _Told:
             _ties("Song", ties)
         ]
     if days := found.event_days.get(event):
-        return f"No song played more on your {days:,} {_DAYS[event]} days than luck explains.", []
+        return (
+            f"No song played more on {_DAYS[event]} days than luck explains; you had {days:,}.",
+            [],
+        )
     return f"Needs {_DAYS[event]} days, and none of yours is known to have been one.", []
 
 

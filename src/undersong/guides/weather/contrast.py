@@ -90,14 +90,14 @@ class Blocks:
         # Each frequency stands for its mirror image too, but for the highest of an even length.
         power *= np.tile(np.where(2 * days[1 : len(angles) + 1] == self.length, 1, 2), 2)[:, None]
         both = np.tensordot(power, np.square(waves @ self.cut(daily)), ((0, 1), (0, 1)))
-        return both / self.length**2
+        return np.asarray(both / self.length**2)
 
 
 class Contrast:
-    """Of a (days, songs) table of plays."""
+    """Of a (days, songs) table of plays, whose `typical` columns stand for all the listening."""
 
-    def __init__(self, blocks: Blocks, table: Column) -> None:
-        self._blocks, self._table = blocks, table
+    def __init__(self, blocks: Blocks, table: Column, typical: slice = np.s_[:]) -> None:
+        self._blocks, self._table, self._typical = blocks, table, typical
         plays = blocks.cut(table).sum(axis=1)
         # A song that played every day of a block says nothing there.
         plays[plays == blocks.length] = 0
@@ -137,10 +137,19 @@ class Contrast:
     def _own(self, excess: Column) -> Column:
         """Without what all songs have in common: to listen more is not to listen differently.
 
-        The common part is Huber's mean, so that songs with a real effect do not shift the others.
+        Songs with a real effect must not shift the others, so the mean that finds the common part
+        first holds outliers in, as Huber's does, and then leaves them out.
         """
-        limit, room = 2 * np.sqrt(self._variance), self._room.sum(axis=-1, keepdims=True) + _TINY
-        excess = excess - self._room * excess.sum(axis=-1, keepdims=True) / room
-        for _ in range(3):
-            excess -= self._room * np.clip(excess, -limit, limit).sum(axis=-1, keepdims=True) / room
-        return excess
+        room, left = self._room[:, self._typical], excess[..., self._typical]
+        error = np.sqrt(self._variance[:, self._typical])
+
+        def mean(excess: Column, room: Column) -> Column:
+            return np.asarray(excess.sum(-1, keepdims=True) / (room.sum(-1, keepdims=True) + _TINY))
+
+        common = mean(left, room)
+        for _ in range(2):
+            common += mean(np.clip(left - common * room, -2 * error, 2 * error), room)
+        for _ in range(2):
+            ordinary = np.abs(left - common * room) < 3.5 * error
+            common += mean((left - common * room) * ordinary, room * ordinary)
+        return excess - common * self._room

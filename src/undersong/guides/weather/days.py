@@ -23,7 +23,7 @@ def on(weather: Weather, dates: Dates) -> Weather:
 
 def known(weather: Weather) -> Mask:
     """For each day, whether anything is known of it."""
-    return np.isfinite([np.full(len(weather), np.nan), *weather.values.values()]).any(axis=0)
+    return np.asarray(np.isfinite(weather.grid()).any(axis=1))
 
 
 def column(weather: Weather, variable: Variable) -> Floats:

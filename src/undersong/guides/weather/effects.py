@@ -40,7 +40,7 @@ class Effects:
         return np.nan_to_num(happened - self.usual).astype(np.float32)
 
     def log_lift(self, unusual: Column, songs: Rows | slice = np.s_[:]) -> Column:
-        """How much likelier the songs are than on an average day: all on one, or each on its own."""
+        """How much likelier the songs are than on an average day. Days broadcast against songs."""
         lift = 1 + np.einsum("...i,...i", self.slopes[songs], unusual)
         return np.asarray(np.log(np.maximum(lift, _LEAST_LIFT)))
 
@@ -57,7 +57,7 @@ def fit(plays: Plays, happened: Floats, sound: Column | None = None) -> Effects:
     """From the (days, events) weather of the plays' dates, and (songs, traits) of sound."""
     known = np.isfinite(happened)
     usual = (np.nansum(happened, axis=0) / np.maximum(known.sum(axis=0), 1)).astype(np.float32)
-    days = known.any(axis=1)
+    days = np.asarray(known.any(axis=1))
     slopes = np.zeros((len(plays.artist), len(usual)), np.float32)
     if days.sum() < FEWEST_DAYS:
         return Effects(slopes, usual)
@@ -80,27 +80,34 @@ def _by_name(blocks: Blocks, plays: Plays, explained: Column, usual: Column) -> 
     played = np.flatnonzero(plays.counts * (row < len(artists)))
     counts, kin = plays.counts[played], row[played]
     totals = [np.bincount(kin, counts * slope) for slope in explained[played].T]
-    of_artist = _likelihoods(
-        blocks, plays.of_artists.table(artists), totals / np.bincount(kin, counts)
+    of_kin = totals / np.bincount(kin, counts)
+    table = plays.table(songs)
+    of_song = _likelihoods(Contrast(blocks, table), blocks.overlap @ explained[songs].T)
+    # For a song that is weighed itself, its artist is the other songs, or it would count twice.
+    siblings = plays.of_artists.table(plays.artist[songs], times=True) > table
+    both = Contrast(
+        blocks, np.hstack([plays.of_artists.table(artists), siblings]), np.s_[: len(artists)]
     )
-    of_song = _likelihoods(blocks, plays.table(songs), explained[songs].T)
+    of_kin = np.hstack([of_kin, np.pad(of_kin, ((0, 0), (0, 1)))[:, row[songs]]], dtype="f")
+    of_artist, of_siblings = np.split(_likelihoods(both, blocks.overlap @ of_kin), [len(artists)])
 
-    common = _commonness(of_song)
-    by_artist = _normal(np.vstack([of_artist * _commonness(of_artist), common]))
-    # An artist's record includes the song's own, which must not be counted twice.
-    others = by_artist[row[songs]]
-    others = _normal(np.where(row[songs, None] < len(artists), others / of_song, others))
-    kinship = _kinship((of_song * others).sum(axis=1), of_song @ common)
+    common, among_artists = _commonness(of_song), _commonness(of_artist)
+    passed_on = _passed_on(len(usual))
+    by_artist = np.vstack([_normal(of_artist * among_artists) @ passed_on, common])
+    by_siblings = _normal(of_siblings * among_artists) @ passed_on
+    by_siblings[~siblings.any(axis=0)] = common
+    kinship = _kinship((of_song * by_siblings).sum(axis=1), of_song @ common)
     slope_of_type = _slopes(usual)
     slopes = ((kinship * by_artist + (1 - kinship) * common) @ slope_of_type).astype("f")[row]
-    slopes[songs] = _normal(of_song * (kinship * others + (1 - kinship) * common)) @ slope_of_type
+    belief = _normal(of_song * (kinship * by_siblings + (1 - kinship) * common))
+    slopes[songs] = belief @ slope_of_type
     return np.asarray(slopes)
 
 
-def _likelihoods(blocks: Blocks, table: Column, explained: Column) -> Floats:
+def _likelihoods(contrast: Contrast, explained: Column) -> Floats:
     """(songs, types), each song's up to a factor. The first type is the indifferent one."""
-    evidence = Contrast(blocks, table).evidence(beyond=blocks.overlap @ explained)
-    logs = np.vstack([np.zeros(table.shape[1]), *evidence.log_likelihood(_LOG_RATIOS)]).T
+    logs = contrast.evidence(beyond=explained).log_likelihood(_LOG_RATIOS)
+    logs = np.vstack([np.zeros(logs.shape[-1]), *logs]).T
     return np.asarray(np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -200)))
 
 
@@ -121,6 +128,15 @@ def _kinship(as_artist: Floats, as_any: Floats) -> float:
         alike = kinship * as_artist / (kinship * as_artist + (1 - kinship) * as_any)
         kinship = float((alike.sum() + 1) / (len(alike) + 2))
     return kinship
+
+
+def _passed_on(events: int) -> Floats:
+    """(types, types): a song that takes after its artist has its event, side and rough size."""
+    steps = np.arange(len(_RATIOS))
+    sizes = _normal(np.exp(-np.abs(steps - steps[:, None])))
+    passed_on = np.pad(np.kron(np.kron(np.eye(2), sizes), np.eye(events)), (1, 0))
+    passed_on[0, 0] = 1
+    return passed_on
 
 
 def _slopes(usual: Column) -> Floats:

@@ -35,7 +35,7 @@ def variables(weather: Weather) -> dict[str, Floats]:
         "wind": wind,
         "dew point": column(weather, Variable.DEW_POINT_C),
         "pressure": column(weather, Variable.PRESSURE_HPA),
-        # Where there is no chill or heat to add these are the temperature, even with no wind known.
+        # On a mild day these are the temperature. They still need their second variable to count.
         "wind chill": indices.wind_chill_c(temp, wind) + 0 * wind,
         "heat index": indices.heat_index_c(temp, humidity) + 0 * humidity,
         "discomfort": indices.discomfort(temp, humidity),
@@ -61,7 +61,7 @@ class Features:
 
     def scores(self, weather: Weather) -> Floats:
         """(days, variables) z-scores. A blank is taken to be average."""
-        return np.nan_to_num((self._values(weather) - self._mean) / self._spread)
+        return np.asarray(np.nan_to_num((self._values(weather) - self._mean) / self._spread))
 
     def binned(self, weather: Weather, bins: int) -> Floats:
         """(days, n): each variable's quantile bin, one-hot. A blank is in no bin."""

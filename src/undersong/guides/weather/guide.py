@@ -35,19 +35,20 @@ class _Outlook:
 
 
 class WeatherGuide:
-    def __init__(self, kind: str, weather: Weather) -> None:
-        self._kind, self._weather = kind, weather
+    def __init__(self, kind: str, weather: Weather, offset_s: float = 0.0) -> None:
+        """`offset_s` is of the listener's clock from UTC, for plays that were imported without."""
+        self._kind, self._weather, self._offset_s = kind, weather, offset_s
         self._heard: list[History] = []
         self._listener: Listener | None = None
         self._outlook: _Outlook | None = None
 
     def fit(self, history: History, catalog: Catalog) -> None:
         self._heard, self._outlook = [history], None
-        self._listener = Listener(history, catalog, self._weather)
+        self._listener = self._learn(history, catalog)
 
     def observe(self, listen: Listen, catalog: Catalog) -> None:
         """Nothing that this guide chose counts, so within a session there is all but no work."""
-        if len(hearings(latest := History.of([listen])).date):
+        if len(hearings(latest := History.of([listen]), self._offset_s).date):
             self._heard.append(latest)
             self._listener = self._outlook = None
 
@@ -76,9 +77,12 @@ class WeatherGuide:
         notice = self._look(catalog, moment).notice
         return [Tell(notice)] if notice else []
 
+    def _learn(self, history: History, catalog: Catalog) -> Listener:
+        return Listener(hearings(history, self._offset_s), catalog, self._weather)
+
     def _look(self, catalog: Catalog, moment: Moment) -> _Outlook:
         if self._listener is None:
-            self._listener = Listener(History.joined(self._heard), catalog, self._weather)
+            self._listener = self._learn(History.joined(self._heard), catalog)
         if self._outlook is None or self._outlook.date != moment.at.date():
             self._outlook = self._work_out(self._listener, moment.at.date())
         return self._outlook
@@ -98,7 +102,7 @@ class WeatherGuide:
             kind, voices = next(iter(shares)), listener.on_day(dates[0], today, shares)
         else:
             voices = listener.in_kind(kind, dates[0])
-        score = np.sum(voices, axis=0, dtype=np.float32)
+        score = voices.weather + voices.prior + voices.habit
         score = np.clip(score - score.sum() / max(len(score), 1), -SCORE_LIMIT, SCORE_LIMIT)
         score.flags.writeable = False
         word = word or PRIORS[kind].day

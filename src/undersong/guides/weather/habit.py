@@ -4,21 +4,34 @@ A chart repeats yesterday, a radio station the last fortnight, and a listener pe
 So the past is told over many windows, and each history decides how much they count.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from undersong.domain.catalog import Column, Mask, Rows
 from undersong.guides.weather.days import YEAR
 from undersong.guides.weather.plays import Dates, Plays
 
-# In days of listening.
-_WINDOWS = np.array([1, 2, 4, 7, 14, 28, 84, 365])[:, None]
+WINDOWS = np.array([1, 2, 4, 7, 14, 28, 84, 365])[:, None]
+"""In days of listening."""
+DAY, TWO_DAYS, FOUR_DAYS, WEEK, FORTNIGHT, MONTH, QUARTER, WHOLE_YEAR = range(len(WINDOWS))
 _ARTIST_WINDOWS = np.array([3, 28])[:, None]
-_TWO_DAYS, _FORTNIGHT, _MONTH, _QUARTER = 1, 4, 5, 6
 
 # In days of the calendar: the same weekday, and the month around the same date.
 _WEEKS_AGO = 7 * np.arange(1, 5)[:, None]
 _YEARS_AGO = np.round(YEAR * np.arange(1, 4)).astype(int)[:, None]
 _SEASON_REACH = 15
+
+
+class Past(NamedTuple):
+    """Of n pairs of a song and a day. Everything is roughly from 0 to 1."""
+
+    rates: Column
+    """(`WINDOWS`, n): the share of each window's days on which the song played."""
+    nature: Column
+    """(2, n): the share of its days that followed another, and its age."""
+    rest: Column
+    """(features, n): repeats within a day, all its days, its artist, the weekday and the season."""
 
 
 class _Index:
@@ -61,30 +74,23 @@ class Habit:
             songs = np.sort(songs[np.argpartition(-standing[songs], most)[:most]])
         return songs
 
-    def features(self, song: Rows, date: Dates) -> Column:
-        """(n, features), each roughly from 0 to 1, for songs that played before their dates."""
-        plays = self.plays
-        day = np.searchsorted(plays.dates, date)
-        end, starts = self._songs.before(song, day), self._songs.before(song, day - _WINDOWS)
-        rates = (end - starts) / np.minimum(_WINDOWS, day)
-        repeats = np.log1p(self._repeats[end] - self._repeats[starts[[_TWO_DAYS, _FORTNIGHT]]])
-        # The share of its days that followed another: a chart's songs stay, and others flicker.
-        runs = self._runs[end] - self._runs[starts[_QUARTER]]
-        first, artist = self._first[song], plays.artist[song]
-        kin = self._artists.before(artist, day) - self._artists.before(
-            artist, day - _ARTIST_WINDOWS
-        )
-        told = [
-            *np.sqrt(rates),
-            *repeats / 2,
-            (runs + 0.5) / (end - starts[_QUARTER] + 1),
+    def past(self, song: Rows, date: Dates) -> Past:
+        """For songs that played before their dates."""
+        plays, songs, artists = self.plays, self._songs, self._artists
+        day, first, artist = plays.dates.searchsorted(date), self._first[song], plays.artist[song]
+        end, starts = songs.before(song, day), songs.before(song, day - WINDOWS)
+        rates = (end - starts) / np.minimum(WINDOWS, day)
+        runs = self._runs[end] - self._runs[starts[QUARTER]]
+        nature = (runs + 0.5) / (end - starts[QUARTER] + 1), np.log(day - plays.day[first]) / 5
+        kin = artists.before(artist, day) - artists.before(artist, day - _ARTIST_WINDOWS)
+        rest = (
+            *np.log1p(self._repeats[end] - self._repeats[starts[[TWO_DAYS, FORTNIGHT]]]) / 2,
             np.log(end - first) / 5,
-            np.log(day - plays.day[first]) / 5,
             *np.sqrt(kin / np.minimum(_ARTIST_WINDOWS, day)),
-            self._weekday(song, date, rates[_MONTH]),
+            self._weekday(song, date, rates[MONTH]),
             self._season(song, date),
-        ]
-        return np.array(told, np.float32).T
+        )
+        return Past(*(np.array(part, np.float32) for part in (rates, nature, rest)))
 
     def _weekday(self, song: Rows, date: Dates, usual: Column) -> Column:
         """A half, plus how much more than usual the song has played on this day of the week."""
@@ -100,11 +106,3 @@ class Habit:
         start, end = np.searchsorted(self.plays.dates, [then - _SEASON_REACH, then + _SEASON_REACH])
         played = (self._songs.before(song, end) - self._songs.before(song, start)).sum(axis=0)
         return np.asarray(np.sqrt(played / np.maximum((end - start).sum(axis=0), 1)))
-
-
-def rule_of_thumb(features: Column) -> Column:
-    """Log odds to start from, so that a week of history is enough: what played lately will again.
-
-    A song of every day gets nine chances in ten, and one of no day, one in a hundred.
-    """
-    return np.asarray(7 * features[:, : len(_WINDOWS)].mean(axis=1) - 4.7)

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from undersong.domain.history import History
 from undersong.domain.listen import Outcome
 from undersong.domain.words import Words
@@ -19,12 +17,13 @@ class Hearings(NamedTuple):
     date: Dates
 
 
-def hearings(history: History) -> Hearings:
-    """Tracks that were heard, unless the weather chose them, which would prove itself right."""
+def hearings(history: History, offset_s: float) -> Hearings:
+    """Tracks that were heard, unless the weather chose them, which would prove itself right.
+
+    A play that was exported in UTC is dated by the listener's usual `offset_s` from it.
+    """
     heard = (reactions(history) >= Reaction.LET_PLAY) | (history.outcome == Outcome.PLAYED.value)
     heard &= history.weather == ""
-    # An export in UTC is taken to be from where the listener last was.
-    offsets = history.offset_s[heard & np.isfinite(history.offset_s)]
-    date = history.local_days(offsets[-1] if len(offsets) else 0)
+    date = history.local_days(offset_s)
     heard &= date > date[heard].max(initial=0) - SPAN_DAYS
     return Hearings(history.track[heard], date[heard])

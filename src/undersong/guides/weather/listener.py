@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column
-from undersong.domain.history import History
 from undersong.domain.weather import Weather
 from undersong.guides.weather import days, prior, sound
 from undersong.guides.weather.events import EVENTS, events
 from undersong.guides.weather.habit import Habit
-from undersong.guides.weather.hearings import hearings
+from undersong.guides.weather.hearings import Hearings
 from undersong.guides.weather.indices import Floats
 from undersong.guides.weather.ours import LESSONS, Default
 from undersong.guides.weather.plays import Plays
@@ -36,8 +35,7 @@ class Voices(NamedTuple):
 
 
 class Listener:
-    def __init__(self, history: History, catalog: Catalog, weather: Weather) -> None:
-        heard = hearings(history)
+    def __init__(self, heard: Hearings, catalog: Catalog, weather: Weather) -> None:
         rows = catalog.rows(heard.track)
         self.plays = Plays.of(heard.date[rows >= 0], rows[rows >= 0], catalog.artist)
         self._traits = prior.standard_traits(catalog)

@@ -1,14 +1,25 @@
 """Our model: the chance that a song plays on a day, from habit and from the day's weather.
 
-A logistic regression learns from the history's own days how the windows of the past combine,
-alone and in pairs. The weather's effects enter it already shrunk, so with none it is habit alone.
+One logistic regression learns from the history's own days how the windows of the past combine. It
+has two experts. Most songs go by habit alone, through every window and every pair of them. A song
+that clearly follows the weather goes by its rate in each window, moved from that window's weather
+to today's: that it missed a dry yesterday says nothing against it. With no effect, no song does.
 """
 
 import numpy as np
 
 from undersong.domain.catalog import Column, Rows
 from undersong.guides.weather import effects
-from undersong.guides.weather.habit import Habit, rule_of_thumb
+from undersong.guides.weather.habit import (
+    DAY,
+    FOUR_DAYS,
+    MONTH,
+    QUARTER,
+    WEEK,
+    WHOLE_YEAR,
+    WINDOWS,
+    Habit,
+)
 from undersong.guides.weather.indices import Floats
 from undersong.guides.weather.plays import Dates, Plays
 from undersong.learn import logistic
@@ -20,8 +31,9 @@ LESSONS = 40_000
 _CANDIDATES = 2000
 # Long enough to meet a song again in its season, two years on.
 _LONGEST_WAIT = 800
-# A song's recent rate is that of its recent weather, over this many days.
-_RECENT = 28
+_WEATHERED = [MONTH, QUARTER, WEEK, WHOLE_YEAR]
+# The experts have an equal say in a song that is about twice as likely on a third of the days.
+_EVEN_SWING = 0.35
 _PENALTY = 3.0
 
 
@@ -54,19 +66,41 @@ class Default:
     def _told(
         self, habit: Habit, happened: Floats, song: Rows, date: Dates, today: Floats
     ) -> tuple[Column, Column]:
-        """(n, features) with every product of two, and (n, 1) log odds for them to correct."""
-        day = np.searchsorted(habit.plays.dates, date)
-        so_far = np.pad(np.cumsum(self.effects.unusual(happened), axis=0), ((1, 0), (0, 0)))
-        span = np.minimum(day, _RECENT)
-        lately = (so_far[day] - so_far[day - span]) / span[:, None]
-        lift = self.effects.log_lift(self.effects.unusual(today), song)
-        lift -= self.effects.log_lift(lately, song)
-        past = habit.features(song, date)
-        # A song that follows the weather follows yesterday the less, which the pairs can learn.
-        single = np.vstack([past.T - 0.5, lift, self.effects.swing(song)], dtype=np.float32)
+        """(n, features), and the (n, 1) log odds that they correct, which are all a week has."""
+        rates, nature, rest = habit.past(song, date)
+        lifts = self._lifts(happened, song, habit.plays.dates.searchsorted(date), today)
+        single = np.vstack([np.sqrt(rates), nature, rest]) - 0.5
         pairs = [row * single[place:] for place, row in enumerate(single)]
-        odds = (rule_of_thumb(past) + lift).astype(np.float32)
-        return np.vstack([single, *pairs]).T, odds[:, None]
+        # A song of every day starts at nine chances in ten, and one of none at one in a hundred.
+        by_habit = 7 * np.sqrt(rates).mean(axis=0) - 4.7 + lifts[0]
+
+        moved = rates[_WEATHERED] * np.exp(lifts)
+        by_weather = _log_odds(moved[:2].mean(axis=0))
+        weathered = [
+            np.ones_like(moved[0]),
+            *_log_odds(moved) / 3,
+            *single[[DAY, FOUR_DAYS]],
+            *nature - 0.5,
+        ]
+
+        say = 1 - 1 / (1 + (self.effects.swing(song) / _EVEN_SWING) ** 4)
+        features = np.vstack([single, *pairs, weathered])
+        features[: -len(weathered)] *= 1 - say
+        features[-len(weathered) :] *= say
+        return features.T, ((1 - say) * by_habit + say * by_weather)[:, None]
+
+    def _lifts(self, happened: Floats, song: Rows, day: Rows, today: Floats) -> Column:
+        """(`_WEATHERED`, n): the log of how much likelier today is than each window's days."""
+        effects = self.effects
+        so_far = np.pad(np.cumsum(effects.unusual(happened), axis=0), ((1, 0), (0, 0)))
+        spans = np.minimum(WINDOWS[_WEATHERED], day)
+        then = (so_far[day] - so_far[day - spans]) / spans[..., None].astype(np.float32)
+        return effects.log_lift(effects.unusual(today), song) - effects.log_lift(then, song)
+
+
+def _log_odds(rate: Column) -> Column:
+    chance = np.clip(rate, 0.005, 0.95)
+    return np.asarray(np.log(chance / (1 - chance)))
 
 
 def _lessons(plays: Plays, count: int) -> tuple[Rows, Rows]:

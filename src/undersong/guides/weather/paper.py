@@ -37,7 +37,7 @@ class Settings:
 
 
 def often_played(plays: Plays) -> Rows:
-    """Songs of more than 50 days, or of a tenth of a short history, and at least 150 if there are."""
+    """Songs of more than 50 days, or of a tenth of a short history. At the least, the top 150."""
     often = np.count_nonzero(plays.counts > min(_OFTEN, len(plays.dates) // 10))
     return plays.most_played(max(int(often), _FEWEST_SONGS))
 
@@ -45,7 +45,7 @@ def often_played(plays: Plays) -> Rows:
 def preference_index(table: Column, happened: Floats) -> Floats:
     """P(song | event) / P(song | no event) for (days, songs) plays and one event's days (2.3).
 
-    It is infinite for a song that played on no other day, and NaN where there is nothing to compare.
+    It is infinite for a song that played on no other day, and NaN with nothing to compare.
     """
     during, otherwise = happened == 1, happened == 0
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -71,11 +71,12 @@ class Plays:
         songs = np.flatnonzero(self.counts >= least_days)
         return songs[np.argsort(-self.counts[songs], kind="stable")[:most]]
 
-    def table(self, songs: Rows) -> Column:
-        """(days, songs): 1 where the song played."""
+    def table(self, songs: Rows, *, times: bool = False) -> Column:
+        """(days, songs): 1 where the song played, or else how often."""
         counts = self.counts[songs]
         ends = np.cumsum(self.counts)[songs]
         entries = np.arange(counts.sum()) + np.repeat(ends - np.cumsum(counts), counts)
         table = np.zeros((len(self.dates), len(songs)), np.float32)
-        table[self.day[entries], np.repeat(np.arange(len(songs)), counts)] = 1
+        columns = np.repeat(np.arange(len(songs)), counts)
+        table[self.day[entries], columns] = self.times[entries] if times else 1
         return table

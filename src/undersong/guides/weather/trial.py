@@ -86,7 +86,7 @@ def of_paper(
     for known, tested in split.rounds():
         paper, dates = Paper(known, weather), split.plays.dates[tested]
         latent = paper.latent(dates, settings.rank)
-        scores = {
+        scores: dict[str, Floats | Column] = {
             "popularity": np.broadcast_to(paper.popularity, latent.shape),
             **{name: paper.regression(name, dates, settings.bins) for name in regressions},
             "als": latent,
@@ -122,7 +122,7 @@ def of_ours(
     return {name: np.array(daily) for name, daily in chances.items()}
 
 
-def _or_popular(scores: Floats | Column, known: Plays) -> Column:
+def _or_popular(scores: Rows | Column, known: Plays) -> Column:
     """Popularity breaks ties, and a song that has never played cannot be listed."""
     nudged = scores + 1e-4 * known.counts / len(known.dates)
     return np.where(known.counts > 0, nudged, -np.inf).astype(np.float32)
