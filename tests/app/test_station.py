@@ -23,7 +23,7 @@ def station(library, music, monkeypatch):
 
 
 def test_music_is_planned_as_the_scan_finds_it_and_does_not_repeat(station):
-    until(lambda: len({entry.track_id for entry in station.session("default").state.planned}) == 2)
+    until(lambda: len({entry.track_id for entry in station.session("default").state.planned}) == 3)
 
 
 def test_an_unplugged_root_comes_back_by_itself_with_its_new_files(station, library, music):
