@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.build import NOON
@@ -71,3 +73,10 @@ def test_it_says_what_the_tracks_were_filed_under(
     assert len(imported.matched) == len(tracks)
     assert list(filed(library)) == ([name] if name else [])
     assert words in imported.notes[0]
+
+
+def test_a_list_goes_to_a_watch_and_back_by_the_commands(run, scanned_home, tmp_path):
+    options = "--activity", "running", "--tracks", 3, "--copy-to", tmp_path / "watch", "--json"
+    chosen = [json.loads(line)["path"] for line in run("playlist", *options).stdout.splitlines()]
+    imported = json.loads(run("import", tmp_path / "watch/Running.m3u8", "--json").stdout)
+    assert (len(chosen), imported["matched"], imported["missed"]) == (3, chosen, 0)

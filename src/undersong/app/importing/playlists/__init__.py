@@ -49,7 +49,7 @@ def import_playlist(
 
     batch = None
     if name and matched:
-        events = [_filing(place, name, at) for place in matched]
+        events = _filings(matched, name, at)
         batch = imports.add(
             library.database, library.profile, events, file=str(file), kind=Kind.PLAYLIST, at=at
         )
@@ -85,24 +85,17 @@ def _miss(entry: Entry, *, is_there: bool) -> Miss:
     return Miss(one_line(name[:_LONGEST_MISS]) + why)
 
 
-def _filing(place: Place, activity: str, at: datetime) -> imports.Event:
-    assert place.track
+def _filings(places: Sequence[Place], activity: str, at: datetime) -> list[imports.Event]:
     situation = Situation(activity=activity)
-    listen = Listen(
-        track=place.track, at=at, outcome=Outcome.FILED, heard_s=0, left_s=0, situation=situation
+    payload = journal.payload_of(
+        Listen(track="", at=at, outcome=Outcome.FILED, heard_s=0, left_s=0, situation=situation)
     )
-    offset = at.utcoffset()
-    return imports.Event(
-        _SOURCE,
-        "listen",
-        at.timestamp(),
-        journal.payload_of(listen),
-        offset_s=None if offset is None else int(offset.total_seconds()),
-        track=place.track,
-        artist=place.artist,
-        title=place.title,
-        key=f"{activity}\t{place.track}",
-    )
+    offset_s = None if (offset := at.utcoffset()) is None else int(offset.total_seconds())
+    alike = imports.Event(_SOURCE, "listen", at.timestamp(), payload, offset_s)
+    return [
+        alike._replace(track=p.track, artist=p.artist, title=p.title, key=f"{activity}\t{p.track}")
+        for p in places
+    ]
 
 
 def _what_happened(name: str | None, known: Sequence[str], *, by_its_name: bool) -> str:

@@ -18,7 +18,7 @@ def match(
 ) -> Iterator[tuple[Entry, list[Place]]]:
     """Each entry with its place, with none, or with all those of the album image that it names."""
     # A player may or may not have followed the links that lead to the playlist.
-    paths = Paths(places, dict.fromkeys([file.resolve().parent, file.parent]))
+    paths = cache(lambda: Paths(places, dict.fromkeys([file.resolve().parent, file.parent])))
     songs = cache(lambda: Songs(places))
 
     def by_tags(entry: Entry) -> list[Place]:
@@ -29,7 +29,7 @@ def match(
         if max(len(entry.location), len(entry.label), len(entry.album)) > _LONGEST_TEXT:
             return []
         spellings = list(dict.fromkeys(listing.spellings(entry)))
-        ways = paths.here, paths.elsewhere, by_tags
+        ways = [paths().here, paths().elsewhere, by_tags] if entry.location else [by_tags]
         return next(filter(None, (way(spelt) for way in ways for spelt in spellings)), [])
 
     return ((entry, find(entry)) for entry in listing.entries)

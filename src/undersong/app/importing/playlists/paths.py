@@ -3,7 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import filterfalse, groupby
 from pathlib import PurePath
 
 from undersong.app.importing.playlists import evidence
@@ -25,8 +25,11 @@ ENDINGS = SUFFIXES | {".cue", ".m4p", ".mp4", ".webm"}
 _MOST_RIVALS = 20
 # Two signs that it is the same music, such as the names of both the file and its folder.
 _CONVINCING = 2
+# So many that other names and another length would still leave enough.
+_CERTAIN = 2 * _CONVINCING + 1
 # Cue sheets count in 75ths of a second, and some playlists in whole ones.
 _SAME_START_S = 1.0
+_NO_NAMES = frozenset({"", ".."})
 
 
 class Paths:
@@ -57,10 +60,9 @@ class Paths:
             depth, files = self._nearest(steps := _steps(path))
             if not depth or len(files) > _MOST_RIVALS:
                 continue
-            scores = {
-                file: self._path_signs(path, steps, own, depth, file[0]) + _tag_signs(entry, file)
-                for own, file in files
-            }
+            scores = {f: self._path_signs(path, steps, own, depth, f[0]) for own, f in files}
+            if len(scores) > 1 or max(scores.values()) < _CERTAIN:
+                scores = {file: signs + _tag_signs(entry, file) for file, signs in scores.items()}
             needed = max(*scores.values(), _CONVINCING)
             if best := _only([file for file in scores if scores[file] == needed], path):
                 return _part(best, entry)
@@ -101,9 +103,9 @@ def _drive(path: str) -> bool:
 
 
 def _steps(path: str) -> Steps:
-    stem, ending = posixpath.splitext(path := caseless(path).replace("\\", "/"))
-    names = (stem if ending in ENDINGS else path).split("/")
-    return tuple(name for name in reversed(names) if name not in ("", ".."))
+    stem, dot, ending = (path := caseless(path).replace("\\", "/")).rpartition(".")
+    names = (stem if dot + ending in ENDINGS else path).split("/")
+    return tuple(filterfalse(_NO_NAMES.__contains__, reversed(names)))
 
 
 def _only(files: Sequence[File], path: str) -> File | None:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from rapidfuzz import process
@@ -30,11 +30,13 @@ _folded = lru_cache(maxsize=2**16)(fold)
 class Songs:
     def __init__(self, places: Iterable[Place]) -> None:
         self._titled: dict[str, list[Place]] = defaultdict(list)
-        self._places = [place for place in places if place.track]
-        for place in self._places:
+        self._credited: dict[str, list[Place]] = defaultdict(list)
+        for place in (place for place in places if place.track):
+            self._credited[_folded(place.artist or "")].append(place)
             for key in title_keys(evidence.name_of(place)):
                 self._titled[key].append(place)
         self._by_reading: dict[str, dict[str, list[Place]]] = {}
+        self._repertoires: dict[str, dict[str, list[Place]]] = {}
 
     def find(self, entry: Entry) -> Place | None:
         stated = evidence.songs_of(entry)
@@ -69,15 +71,13 @@ class Songs:
                 return found
         return []
 
-    @cached_property
-    def _by_artist(self) -> dict[str, dict[str, list[Place]]]:
-        """By folded artist, and then by folded title."""
-        index: dict[str, dict[str, list[Place]]] = {}
-        for place in self._places:
-            if place.artist and place.title:
-                titles = index.setdefault(_folded(place.artist), {})
-                titles.setdefault(fold(place.title), []).append(place)
-        return index
+    def _repertoire(self, artist: str) -> dict[str, list[Place]]:
+        """A folded artist's places, by folded title."""
+        if artist not in self._repertoires:
+            titles = self._repertoires[artist] = {}
+            for place in self._credited.get(artist, ()):
+                titles.setdefault(fold(place.title or ""), []).append(place)
+        return self._repertoires[artist]
 
     def _misspelt(self, artist: str, title: str) -> Iterator[Place]:
         """The places whose artist or title is one slip away, while the other is the same."""
@@ -85,8 +85,8 @@ class Songs:
             return
         namesakes = {_folded(place.artist or "") for place in self._namesakes(title)}
         for other in _slips(fold(artist), namesakes):
-            yield from self._by_artist.get(other, {}).get(fold(title), ())
-        own = self._by_artist.get(fold(artist), {})
+            yield from self._repertoire(other).get(fold(title), ())
+        own = self._repertoire(fold(artist))
         for other in _slips(fold(title), own.keys()):
             yield from own[other]
 
