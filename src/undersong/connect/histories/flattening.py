@@ -11,7 +11,7 @@ from undersong.names import one_line
 
 Keys = tuple[str, ...]
 
-_BATCH = 500
+_BATCH = 100
 """Records. So few stay in the processor's cache while each field is taken from them."""
 _DEEPEST = 3
 _SCALARS = frozenset({int, float, bool})

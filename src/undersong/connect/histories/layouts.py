@@ -40,6 +40,8 @@ class Layout:
     spellings: Mapping[str, tuple[str, ...]]
     """For each field, its headers or its paths in JSON, best first."""
     needs: tuple[str, ...] = ("date", "artist", "title")
+    time_format: str | None = None
+    """How the service writes its times, until a spreadsheet has been at them."""
     music: Callable[[Columns], Columns] = _music
     """The rows that are plays of music, each with an `artist` and a `title`."""
     endings: Callable[[Columns], pl.DataFrame] = _endings
@@ -47,14 +49,21 @@ class Layout:
 
 
 def _heard(columns: Columns) -> pl.DataFrame:
-    heard_s, length_s = (columns.numbers(x, whole=True) / 1000 for x in ("heard_ms", "length_ms"))
+    heard_s, length_s = (_whole(columns, field) / 1000 for field in ("heard_ms", "length_ms"))
     heard_s = heard_s.set((heard_s < 0).fill_null(value=False), None)
     left_s = pl.when(length_s > 0).then((length_s - heard_s).clip(0).round(3))
     return pl.select(heard_s=heard_s.round(3), left_s=left_s, times=1, skips=0)
 
 
+def _whole(columns: Columns, field: str) -> pl.Series:
+    """Plain digits are many times quicker to read than every spelling of a number."""
+    plain = columns[field].cast(pl.Int64, strict=False).cast(pl.Float64)
+    read_all = plain.null_count() == columns[field].null_count()
+    return plain if read_all else columns.numbers(field, whole=True)
+
+
 def _count(columns: Columns, field: str) -> pl.Series:
-    count = columns.numbers(field, whole=True)
+    count = _whole(columns, field)
     wrong = ~count.is_between(0, _MOST_A_DAY) | (count % 1 != 0)
     columns.refuse(wrong, field, f"is not a whole number from 0 to {_MOST_A_DAY:,}")
     return count.clip(0, _MOST_A_DAY).cast(pl.Int32)
@@ -161,6 +170,7 @@ LAYOUTS = (
             "reason": ("reason_end",),
             "skipped": ("skipped",),
         },
+        time_format="%Y-%m-%dT%H:%M:%SZ",
         music=_not_spoken,
         endings=_spotify_endings,
     ),
@@ -172,6 +182,7 @@ LAYOUTS = (
             "title": ("trackName",),
             "heard_ms": ("msPlayed",),
         },
+        time_format="%Y-%m-%d %H:%M",
         music=_not_spoken,
     ),
     Layout(

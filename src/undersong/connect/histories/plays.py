@@ -45,9 +45,7 @@ def _times(layout: Layout, columns: Columns, date_order: str | None) -> pl.DataF
 
     A service's clock is UTC. A table's, with no zone, is the listener's, and is kept as written.
     """
-    read = columns.times("date", clock="clock", date_order=date_order)
-    written_s, offset_s = read["local"].dt.epoch("s"), read["offset_s"]
-    source = layout.source
+    source, (written_s, offset_s) = layout.source, _clock(layout, columns, date_order)
     if source is Source.TABLE and not (written_s % _DAY_S != 0).any():
         source = Source.CHART if "rank" in columns else Source.TABLE_DAYS
     if source.has_only_days:
@@ -61,6 +59,16 @@ def _times(layout: Layout, columns: Columns, date_order: str | None) -> pl.DataF
         .to_frame("at")
         .with_columns(source=pl.lit(source.value), offset_s=offset.cast(pl.Int32))
     )
+
+
+def _clock(layout: Layout, columns: Columns, order: str | None) -> tuple[pl.Series, pl.Series]:
+    """The times as written, in seconds, and their offsets. A service's own spelling is quickest."""
+    if layout.time_format:
+        exact = columns["date"].str.to_datetime(layout.time_format, strict=False, cache=False)
+        if not exact.has_nulls():
+            return exact.dt.epoch("s"), pl.zeros(len(exact), pl.Int32, eager=True)
+    read = columns.times("date", clock="clock", date_order=order)
+    return read["local"].dt.epoch("s"), read["offset_s"]
 
 
 def _repeated(rows: pl.DataFrame) -> pl.DataFrame:

@@ -4,7 +4,6 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import IO, Any
 
 from undersong.connect.histories.unpacking import LARGEST_UNPACKED
@@ -78,17 +77,19 @@ class _Text:
             if self.place < len(self._text) or not self._extend():
                 return self._text[self.place : self.place + 1]
 
-    def values(self, *, may_skip_line: bool) -> list[tuple[int, Any]]:
+    def values(self, *, may_skip_line: bool) -> Iterator[tuple[int, Any]]:
         """The next value, and the whole objects that follow it in the window, with their lines."""
-        found = [(self.line(), self._value(may_skip_line=may_skip_line))]
-        text = self._text
-        with suppress(ValueError, RecursionError):  # The next call meets it again, and says why.
-            while gap := _UP_TO_OBJECT.match(text, self.place):
-                self.place = gap.end()
-                line = self.line()
-                value, self.place = _decode(text, self.place)
-                found.append((line, value))
-        return found
+        yield self.line(), self._value(may_skip_line=may_skip_line)
+        text, place, counted, line = self._text, self.place, self._counted, self._line
+        while gap := _UP_TO_OBJECT.match(text, place):
+            start = gap.end()
+            try:
+                value, place = _decode(text, start)
+            except (ValueError, RecursionError):
+                break  # The next call meets it again, and reads on or says why not.
+            line, counted = line + text.count("\n", counted, start), start
+            yield line, value
+        self.place, self._counted, self._line = place, counted, line
 
     def _value(self, *, may_skip_line: bool) -> Any:
         while True:
