@@ -106,7 +106,8 @@ def test_training_waits_for_each_answer_and_says_when_it_is_over(own_tab, librar
 
 
 def test_each_report_fits_a_phone_and_mood_is_erased_after_a_confirmation(own_tab, library):
-    tab, page, card = own_tab, own_tab.page, travel(own_tab)
+    tab, page, card = own_tab, own_tab.page, travel(own_tab, target={"valence": -1, "arousal": -1})
+    expect(page.locator("#notices")).to_contain_text("None of this music is near")
     tab.finish()
     card.get_by_role("button", name="Calm").click()
     page.set_viewport_size({"width": 360, "height": 740})

@@ -14,7 +14,7 @@ def situation(tab):
     return {part: value for part, value in tab.state["situation"].items() if value is not None}
 
 
-def test_quick_taps_add_up_to_one_situation_and_each_can_be_taken_back(own_tab, library):
+def test_quick_taps_add_up_to_one_situation_and_each_can_be_taken_back(own_tab):
     tab, page = own_tab, own_tab.page
     like = {"id": tab.state["now"]["track"]["id"], "name": "<b>That</b> one"}
     tab.post("play", situation={"focus": True, "like": like})
@@ -61,10 +61,18 @@ def test_one_tap_chooses_an_own_activity_whose_tracks_can_be_judged(own_tab, lib
     bad = tab.hear(after=good)
     expect(tab.button("Good for this")).to_have_attribute("aria-pressed", "false")
     tab.button("Not for this").click()
-    tab.hear(after=bad)
+    keyed = tab.hear(after=bad)
+    for key in "gn":
+        page.keyboard.press(key)
+    tab.hear(after=keyed)
 
     judged = [x for x in library.listens() if x.outcome is Outcome.JUDGED]
-    assert [(x.entry, x.suits) for x in judged] == [(good["id"], True), (bad["id"], False)]
+    assert [(x.entry, x.suits) for x in judged] == [
+        (good["id"], True),
+        (bad["id"], False),
+        (keyed["id"], True),
+        (keyed["id"], False),
+    ]
     assert {x.situation.activity for x in judged} == {"cooking"}
 
 

@@ -45,9 +45,11 @@ let errorTimer = 0;
 /** @param {string} sentence */
 export function showError(sentence) {
   clearErrors();
-  // The page's own line lies behind a dialog.
-  const inDialog = [...document.querySelectorAll("dialog[open] .error")].at(-1);
-  setProse(inDialog ?? find("error", HTMLElement), sentence);
+  // The page's own line lies behind a dialog, and any open dialog may be the one in front.
+  const inDialogs = document.querySelectorAll("dialog[open] .error");
+  for (const line of inDialogs.length ? inDialogs : [find("error", HTMLElement)]) {
+    setProse(line, sentence);
+  }
   errorTimer = setTimeout(clearErrors, ERROR_SHOWN_MS);
 }
 

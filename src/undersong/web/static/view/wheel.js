@@ -9,6 +9,8 @@ import { capital } from "./words.js";
 /** How far 1 lies from the middle, in hundredths of the side. The rest is room for words. */
 const REACH = 44;
 const KEY_STEP = 0.1;
+/** More dots than this on one path would run together. */
+const MOST_DOTS = 16;
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const POLES = { top: "excited", right: "pleasant", bottom: "sleepy", left: "unpleasant" };
@@ -53,11 +55,12 @@ function shape(tag, attributes) {
  */
 function trace(kind, feelings) {
   const places = feelings.map(placeOf);
+  const dotted = places.length > MOST_DOTS ? places.slice(-1) : places;
   const group = shape("g", { class: kind });
   group.append(
     shape("polyline", { points: places.map(({ x, y }) => `${x},${y}`).join(" ") }),
-    ...places.map(({ x, y }, index) =>
-      shape("circle", { cx: x, cy: y, r: index === places.length - 1 ? 2.2 : 0.9 }),
+    ...dotted.map(({ x, y }, index) =>
+      shape("circle", { cx: x, cy: y, r: index === dotted.length - 1 ? 2.2 : 0.9 }),
     ),
   );
   return group;

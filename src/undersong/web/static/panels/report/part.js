@@ -16,8 +16,9 @@ import { create, setProse, setText } from "../../view/dom.js";
  * @property {string | null} chart The tables again, as SVG.
  */
 
-/** More columns than this need the dialog's whole width. */
+/** A row of more columns or characters than these needs the dialog's whole width. */
 const NARROW_COLUMNS = 6;
+const NARROW_ROW = 120;
 /** A cell of more characters than this may break anywhere, as a long title must. */
 const LONG_CELL = 18;
 
@@ -29,6 +30,11 @@ const LONG_CELL = 18;
 function holdsWords([, ...rows], across) {
   const wordy = rows.filter((row) => /^[^\d+−-].*\p{L}/u.test(row[across] ?? ""));
   return across === 0 || 2 * wordy.length > rows.length;
+}
+
+/** @param {Table} table */
+function isWide({ rows }) {
+  return rows.some((row) => row.length > NARROW_COLUMNS || row.join("").length > NARROW_ROW);
 }
 
 /** @param {Table} table */
@@ -55,7 +61,7 @@ function drawTable({ caption, rows }) {
 /** @param {Part} part */
 export function drawPart({ title, text, tables, chart }) {
   const section = create("section");
-  const wide = tables.some(({ rows }) => (rows[0]?.length ?? 0) > NARROW_COLUMNS);
+  const wide = tables.some(isWide);
   section.classList.toggle("waiting", !tables.length);
   section.classList.toggle("wide", !chart && (wide || tables.length > 1));
   section.append(create("h3", title), setProse(create("p"), text));
