@@ -7,7 +7,7 @@ import typer
 
 from undersong.cli.common import say
 from undersong.domain.errors import UndersongError
-from undersong.domain.mood import journey
+from undersong.domain.mood import Method, journey
 from undersong.domain.situation import Situation, System
 
 if TYPE_CHECKING:
@@ -40,6 +40,10 @@ class Wishes:
     mood: Annotated[
         str | None, typer.Option(metavar="FROM:TO", help="A journey, such as anxious:calm.")
     ] = None
+    method: Annotated[
+        Method | None,
+        typer.Option(metavar="NAME", help="With `paper`, travel by its policy alone."),
+    ] = None
     weather: Annotated[
         str | None, typer.Option(metavar="KIND", help="now, or rain, snow, hot and so on.")
     ] = None
@@ -53,6 +57,9 @@ class Wishes:
         if self.favourites and (self.focus or self.system):
             raise UndersongError("Focus holds favourites back; give --favourites by itself.")
         system = System.FMR_3 if self.favourites else self.system
+        if self.method and self.mood is None:
+            raise UndersongError("--method is for a journey; add --mood FROM:TO.")
+        mood = None if self.mood is None else journey(self.mood)
         like = None if self.like is None else library.find(self.like)
         if like:
             say(f"Looking for music like “{like.name}”.")
@@ -63,7 +70,7 @@ class Wishes:
             activity=self.activity,
             cadence=self.cadence,
             familiar=self.familiar,
-            mood=None if self.mood is None else journey(self.mood),
+            mood=mood and replace(mood, method=self.method or Method.DEFAULT),
             weather=self.weather,
             minutes=self.minutes,
         )
