@@ -2,9 +2,9 @@
 
     python -m studies.mood.first_journey TABLES AUDIO
 
-`studies.traits.clips` says what the folders hold. Each clip's valence and arousal come from a model
-that saw nothing by its artist. A list is nearly the same every time, so each is made from another
-random part of the clips.
+`studies.traits.clips` says what the folders hold. Each clip's valence, arousal and energy come from
+models that saw nothing by its artist. The embedding is the shipped one, which was fitted to these
+clips' genres. Lists from one library are much alike, so smaller ones are drawn afresh for each.
 """
 
 from dataclasses import replace
@@ -14,7 +14,7 @@ from scipy.stats import rankdata
 
 from studies.focus.music import catalog_of, clips
 from studies.focus.sitting import START
-from studies.traits import mood
+from studies.traits import character, mood
 from studies.traits.clips import Collection, command_line
 from studies.traits.fitting import split
 from undersong.domain.catalog import Catalog
@@ -25,18 +25,20 @@ from undersong.guides.mood import MoodGuide
 from undersong.mix.choice import Mix
 from undersong.mix.listing import sequence
 
-TRACKS, _LISTS = 10, 100
+TRACKS, _LISTS = 10, 50
 _JOURNEYS = "anxiety:calm", "sadness:happiness"
 _SIZES = 356, 120, 30, 12
 
 
 def unseen_moods(collection: Collection) -> np.ndarray:
-    """(n, 2) for the MUSIFEAST clips, in ten folds of artists."""
+    """(n, 3) valence, arousal and energy of the MUSIFEAST clips, in ten folds of artists."""
     sets = musifeast, _ = collection.table("musifeast"), collection.table("quadrants")
-    found = np.zeros((len(musifeast), 2))
+    found, scale = np.zeros((len(musifeast), 3)), collection.spotify()["energy"].astype(float)
     for held_out in split(sets, 10):
-        model = mood.fit(*(part.where(~held) for part, held in zip(sets, held_out, strict=True)))
-        found[held_out[0]] = model(musifeast.features[held_out[0]])
+        seen = [part.where(~held) for part, held in zip(sets, held_out, strict=True)]
+        models = mood.fit(*seen), character.energy(*seen, scale)
+        unseen = musifeast.features[held_out[0]]
+        found[held_out[0]] = np.column_stack([model(unseen) for model in models])
     return found
 
 
@@ -58,7 +60,9 @@ def measure(catalog: Catalog, rated: np.ndarray, text: str, size: int) -> str:
     low, high = np.percentile(changes, [5, 95], axis=0)
     moved = (
         f"{name} {mean:+3.0f} ({a:+3.0f} to {b:+3.0f})"
-        for name, mean, a, b in zip(("valence", "arousal"), np.mean(changes, 0), low, high)  # noqa: B905
+        for name, mean, a, b in zip(
+            ("valence", "arousal"), np.mean(changes, 0), low, high, strict=True
+        )
     )
     return (
         f"{', '.join(moved)}; a step is {np.sqrt(np.mean(steps)) / usual_step:.2f} of a shuffle's"
@@ -68,9 +72,9 @@ def measure(catalog: Catalog, rated: np.ndarray, text: str, size: int) -> str:
 def main() -> None:
     args = command_line("Measure first journeys by listeners' ratings.").parse_args()
     collection = Collection(args.tables, args.audio)
-    valence, arousal = unseen_moods(collection).astype(np.float32).T
+    valence, arousal, energy = unseen_moods(collection).astype(np.float32).T
     catalog = catalog_of(clips(collection, "musifeast"), tags=())
-    catalog = replace(catalog, valence=valence, arousal=arousal)
+    catalog = replace(catalog, valence=valence, arousal=arousal, energy=energy)
     rated = mood.ratings(collection.table("musifeast"))
     print("Percentile points from the first three tracks to the last three (nine lists in ten)")
     for text in _JOURNEYS:

@@ -10,6 +10,7 @@ from tests.build import NOON, listen
 from undersong import Library, Situation
 from undersong.app import mood, shelf
 from undersong.app.report import report
+from undersong.domain.listen import Outcome
 from undersong.domain.mood import Feeling, Method, journey
 from undersong.mix import events as e
 from undersong.plots.report import singly
@@ -93,10 +94,11 @@ def test_favourites_are_the_artists_and_genres_played_most(library):
     track = next(library.tracks())
     other = next(x for x in library.tracks() if x.artist != track.artist and x.genre != track.genre)
     with library.database.write() as db:
-        for played in track, other, track:
+        for played in [track] * 4 + [other] * 4:
             journal.add_listen(db, library.profile, listen(played.id))
+        journal.add_listen(db, library.profile, listen(other.id, Outcome.SKIPPED))
     found = report(library, "mood", NOON).found
-    assert [(x.name, x.plays) for x in found.artists] == [(track.artist, 2), (other.artist, 1)]
+    assert [(x.name, x.plays) for x in found.artists] == [(track.artist, 4), (other.artist, 3)]
     assert [x.name for x in found.genres] == [track.genre, other.genre]
 
 

@@ -1,8 +1,8 @@
 """Gathering the mood report's figures."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from operator import attrgetter
 
 import numpy as np
 
@@ -21,10 +21,12 @@ from undersong.store import tracks
 JOURNEYS = 20
 LEAST_ANSWERS = 10
 """With fewer, the effects would be the population's and not the listener's."""
+LEAST_PLAYS = 3
+"""Fewer make no favourite."""
 
 _FAVOURITES, _MOVERS = 5, 3
-# Untagged tracks are groups of one with no name, so more are looked at than are shown.
-_GROUPS_TRIED = 50
+# A tag may be empty or list several names, so far more are read than are shown.
+_TAGS_READ = 200
 _DIRECTIONS = {
     "Brighter": Feeling(1, 0),
     "Darker": Feeling(-1, 0),
@@ -64,7 +66,7 @@ def find(library: Library, profile: str, now: datetime) -> Findings:
     evidence = evidence_of(logbook.told(), music)
     response, known = SITUNES.response(evidence), evidence.count >= LEAST_ANSWERS
     movers = {
-        name: [x.label for x in _named(library, tables.movers(response, music, way, _MOVERS))]
+        name: [x.label for x in _named(library, tables.movers(response, music, way, _MOVERS)) if x]
         for name, way in _DIRECTIONS.items()
         if known and len(music.playable)
     }
@@ -82,17 +84,16 @@ def find(library: Library, profile: str, now: datetime) -> Findings:
 
 def _favourites(library: Library, catalog: Catalog, welcomes: Rows, tag: str) -> list[Favourite]:
     """A catalog numbers each artist and genre by the row of its first track."""
-    plays = np.bincount(attrgetter(tag)(catalog), welcomes).astype(int)
-    found = [
-        Favourite(name, int(plays[row]))
-        for row in np.argsort(-plays, kind="stable")[:_GROUPS_TRIED]
-        if plays[row] > 0
-        for track in _named(library, [catalog.ids[row]])
-        if (name := getattr(track, tag))
-    ]
-    return found[:_FAVOURITES]
+    plays, tally = np.bincount(getattr(catalog, tag), welcomes).astype(int), Counter[str]()
+    rows = [row for row in np.argsort(-plays, kind="stable")[:_TAGS_READ] if plays[row] > 0]
+    for row, track in zip(rows, _named(library, [catalog.ids[row] for row in rows]), strict=True):
+        for name in (getattr(track, tag, None) or "").split(";"):
+            tally[name.strip()] += int(plays[row])
+    del tally[""]
+    return [Favourite(*pair) for pair in tally.most_common(_FAVOURITES) if pair[1] >= LEAST_PLAYS]
 
 
-def _named(library: Library, ids: list[str]) -> list[Track]:
+def _named(library: Library, ids: list[str]) -> list[Track | None]:
+    """None for a track of which no file is left."""
     with library.database.read() as db:
-        return [copy for track in ids for copy in tracks.copies(db, track)[:1]]
+        return [next(iter(tracks.copies(db, track)), None) for track in ids]

@@ -1,8 +1,15 @@
 """The mood report's words and tables, which the terminal and the profile page share."""
 
-from undersong.app.mood.findings import JOURNEYS, LEAST_ANSWERS, Favourite, Findings, find
+from undersong.app.mood.findings import (
+    JOURNEYS,
+    LEAST_ANSWERS,
+    LEAST_PLAYS,
+    Favourite,
+    Findings,
+    find,
+)
 from undersong.app.report import Part, Table
-from undersong.domain.mood import name_of
+from undersong.domain.mood import EMOTIONS, name_of
 from undersong.guides.mood.plane import CENTRES, SIDE, cell_of
 from undersong.guides.mood.tables import Place, Recap
 from undersong.guides.mood.trips import REMEMBERED
@@ -74,7 +81,7 @@ def _archive(archive: list[Place]) -> _Told:
     if not archive:
         return "Needs an answer on how you feel after a track.", []
     answers = {cell_of(place.centre): str(place.answers) for place in archive}
-    middles = [f"{middle:+.1f}" for middle in CENTRES[:SIDE, 1].round(1) + 0.0]
+    middles = [f"{middle:+z.1f}" for middle in CENTRES[:SIDE, 1]]
     grid = [
         [middles[up], *(answers.get(across * SIDE + up, "-") for across in range(SIDE))]
         for up in reversed(range(SIDE))
@@ -82,7 +89,7 @@ def _archive(archive: list[Place]) -> _Told:
     visited = sorted((place for place in archive if place.answers), key=lambda x: -x.answers)
     ways = [
         [
-            f"{x.centre.valence:+.1f},{x.centre.arousal:+.1f} {name_of(x.centre)}",
+            _cell(x),
             str(x.answers),
             str(len(x.trajectory) or "-"),
             _music(x),
@@ -91,8 +98,16 @@ def _archive(archive: list[Place]) -> _Told:
     ]
     return f"You have been in {len(archive)} of the map's {len(CENTRES)} cells.", [
         Table("Answers in each cell, with valence across", [["Arousal", *middles], *grid]),
-        Table("What led there", [["Cell", "Answers", "Steps", "Music"], *ways]),
+        Table(
+            "What led there, and the steps on the best way",
+            [["Cell", "Answers", "Steps", "Music"], *ways],
+        ),
     ]
+
+
+def _cell(place: Place) -> str:
+    names = (name for name, x in EMOTIONS.items() if cell_of(x) == cell_of(place.centre))
+    return " ".join([f"{place.centre.valence:+z.1f},{place.centre.arousal:+z.1f}", *names])
 
 
 def _music(place: Place) -> str:
@@ -117,8 +132,8 @@ def _effects(found: Findings) -> _Told:
     rows = [
         [
             WORDS[x.feature][1].capitalize(),
-            f"{x.valence:+.2f} ± {x.valence_error:.2f}",
-            f"{x.arousal:+.2f} ± {x.arousal_error:.2f}",
+            f"{x.valence:+z.2f} ± {x.valence_error:.2f}",
+            f"{x.arousal:+z.2f} ± {x.arousal_error:.2f}",
         ]
         for x in found.effects
     ]
@@ -131,7 +146,7 @@ def _effects(found: Findings) -> _Told:
 
 def _favourites(favourites: list[Favourite], kind: str) -> _Told:
     if not favourites:
-        return f"Needs plays of tracks that have the {kind.lower()} tag.", []
+        return f"Needs {LEAST_PLAYS} plays of tracks with the same {kind.lower()} tag.", []
     rows = [[favourite.name, f"{favourite.plays:,}"] for favourite in favourites]
     table = Table("In any situation, and less skips", [[kind, "Plays"], *rows])
     return f"You play {favourites[0].name} most.", [table]

@@ -83,7 +83,7 @@ class Ours:
     def explain(self, track: str, way: Way) -> str:
         start, target = name_of(way.trip.start), name_of(way.trip.target)
         if self._goal and self._exploring(way):
-            return f"Exploring around {name_of(plane.feeling_at(self._goal[0]))}."
+            return "Exploring: your answer after this track has much to teach."
         if track in self._proven:
             return f"It was on your best way to {target} so far."
         if way.progress == 0:

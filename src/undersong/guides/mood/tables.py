@@ -46,7 +46,8 @@ class Place:
     trajectory: list[Feeling]
     """The centres of the cells on the best way there. It is empty where a journey began."""
     music: dict[str, float]
-    """The mean features of the tracks that led there, in standard deviations."""
+    """The mean features of the tracks that led there, in standard deviations above the mean
+    of all that were answered on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +76,7 @@ def places(trips: Sequence[Trip], music: Music) -> list[Place]:
     target, centres = trips[-1].target, list(map(plane.feeling_at, plane.CENTRES))
     cells = Cells.of(trips, target, music)
     means = cells.features / np.maximum(cells.visits, 1)[:, None]
+    means -= cells.features.sum(axis=0) / cells.visits.sum()
     return [
         Place(
             centres[cell],
