@@ -27,4 +27,4 @@ def normal_scores(values: ArrayLike, knots: ArrayLike) -> NDArray[np.float32]:
     """
     distinct, which = np.unique(knots, return_inverse=True)
     shared = np.bincount(which, _SCORES) / np.bincount(which)
-    return np.nan_to_num(np.interp(np.asarray(values), distinct, shared).astype(np.float32))
+    return np.asarray(np.nan_to_num(np.interp(np.asarray(values), distinct, shared)), np.float32)

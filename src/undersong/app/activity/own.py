@@ -85,7 +85,11 @@ def forget(library: "Library", name: str) -> int:
     """Erase an activity's examples, which ends one of the listener's own. Gives their number."""
     name = resolve(name, names(library.database, library.profile))
     with library.database.write() as db:
-        return erasures.erase(db, library.profile, _FILED_UNDER, [Outcome.FILED.value, name])
+        erased = erasures.erase(db, library.profile, _FILED_UNDER, [Outcome.FILED.value, name])
+    if erased:
+        shelf.drop_snapshots(library.database)
+        erasures.scrub(library.database)
+    return erased
 
 
 def _examples(database: Database, profile: str) -> dict[str, list[str]]:

@@ -15,12 +15,14 @@ from undersong.guides.activity.shape import Limit, Stage, shape_of
 from undersong.guides.activity.suitability import Prior, Suitability
 from undersong.taste.reactions import ended_as
 
-# The mix lets the latest tracks rest: about so many, or this share of a small library.
-_RESTING, _RESTING_SHARE = 40, 0.4
+# The mix lets the latest tracks rest: about so many, where enough others suit.
+_RESTING = 40
 # A session with no end is short of music with fewer tracks than this.
 _ENOUGH = 10
 # A liking that is worth a mention, on a scale on which a library's tracks are standard normal.
 _SHOWN = 0.5
+# A track that is this much livelier than a ramp wants is not passed off as part of it.
+_LEEWAY = 0.3
 
 _OPENINGS = {Stage.WARM_UP: "to warm up", Stage.COOL_DOWN: "to cool down"}
 
@@ -59,14 +61,12 @@ class ActivityGuide:
         return f"{reason[0].upper()}{reason[1:]}."
 
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
-        name, course, found = self._activity, moment.course, self._suitability
+        name, course, count = self._activity, moment.course, self._typical
         if course.done:
             return []
         if self._is_blank():
             return [Tell(f"No example of {name} is here; `undersong activity add` takes some.")]
-        usable = catalog.playable & ~self._lessons.rejected
-        count = np.count_nonzero(usable & found.typical & ~found.spoilt)
-        if count >= min(course.left or _ENOUGH, np.count_nonzero(usable)):
+        if count >= min(course.left or _ENOUGH, int(catalog.playable.sum())):
             return []
         if not count:
             return [Tell(f"Nothing here is typical of {name}, so these are the nearest.")]
@@ -74,16 +74,17 @@ class ActivityGuide:
         return [Tell(f"Only {few} typical of {name}, so the rest are the nearest.")]
 
     def _weigh(self, catalog: Catalog) -> None:
-        self._suitability, self._scored = Suitability.of(self._prior, self._lessons, catalog), None
-        self._shape = shape_of(self._activity)(
-            self._prior.places[Trait.LIVELINESS],
-            self._suitability.odds,
-            catalog.playable & ~self._lessons.rejected,
-        )
+        found = Suitability.of(self._prior, self._lessons, catalog)
+        usable = catalog.playable & ~self._lessons.rejected
+        liveliness = self._prior.places[Trait.LIVELINESS]
+        self._shape = shape_of(self._activity)(liveliness, found.odds, usable)
+        self._typical = int(np.count_nonzero(usable & found.typical & ~found.spoilt))
+        self._suitability, self._scored = found, None
 
     def _limit(self, catalog: Catalog, moment: Moment) -> Limit:
-        resting = self._latest[::-1][: int(_RESTING_SHARE * np.count_nonzero(catalog.playable))]
-        return self._shape.limit(moment.course, np.append(resting, catalog.rows(moment.recent)))
+        course = moment.course
+        resting = self._latest[::-1][: max(self._typical - course.done - (course.left or 0), 0)]
+        return self._shape.limit(course, np.append(resting, catalog.rows(moment.recent)))
 
     def _is_blank(self) -> bool:
         return not (self._prior.examples or self._lessons.approved.any())
@@ -103,7 +104,7 @@ class ActivityGuide:
         even = name == "sleeping" and catalog.surge_lu[row] < EVEN_LU
         sound = reasons.description(place, found.profile, even=even)
         limit = self._limit(catalog, moment)
-        if limit.stage in _OPENINGS:
+        if limit.stage in _OPENINGS and place[Trait.LIVELINESS] < limit.level + _LEEWAY:
             return f"{_OPENINGS[limit.stage]}: {sound}"
         if lessons.liking[row] < -_SHOWN:
             return f"{sound}, but like others that you passed over for {name}"

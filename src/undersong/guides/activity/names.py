@@ -44,6 +44,8 @@ USUAL_MINUTES: Mapping[str, float] = {"sleeping": 45.0}
 
 _LONGEST = 40
 _NEAREST = 3
+# A slip of the finger, and failing that anything alike.
+_LIKENESSES = 0.8, 0.6
 
 
 def resolve(word: str, own: Collection[str] = ()) -> str:
@@ -51,7 +53,8 @@ def resolve(word: str, own: Collection[str] = ()) -> str:
     meanings = _meanings(own)
     if _key(word) in meanings:
         return meanings[_key(word)]
-    close = get_close_matches(_key(word), meanings, len(meanings))
+    matches = (get_close_matches(_key(word), meanings, len(meanings), x) for x in _LIKENESSES)
+    close: list[str] = next(filter(None, matches), [])
     nearest = list(dict.fromkeys(meanings[key] for key in close))[:_NEAREST]
     unknown = f"No activity is called “{_tidy(word)}”"
     if nearest:

@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from undersong.domain.catalog import Catalog, Column
+from undersong.domain.catalog import Catalog, Column, Mask
 
 Floats = NDArray[np.float64]
 Places = NDArray[np.float32]
@@ -37,7 +37,8 @@ _ENERGY = 0.75
 _USUAL_VARIANCE = np.array([0.4, 0.7, 0.5, 0.7, 1.5])
 # So many examples say as much of their spread as that does.
 _PRIOR_EXAMPLES = 5
-_ORDINARY = 1.0
+# In standard deviations. Two tracks in three are ordinary, and the middle half are near the median.
+_ORDINARY, _NEAR = 1.0, 0.67
 
 
 def measures(catalog: Catalog) -> list[Column]:
@@ -86,6 +87,11 @@ class Profile:
         """The best place that is not far out of the ordinary."""
         peak = self.slope / np.maximum(2 * self.curvature, 1e-6)
         return np.asarray(peak.clip(-_ORDINARY, _ORDINARY))
+
+    def is_as_lively(self, liveliness: Column) -> Mask:
+        """Whether each is near the ideal, or beyond one that is at the edge of the ordinary."""
+        gap = liveliness.clip(-_ORDINARY, _ORDINARY) - self.ideal()[Trait.LIVELINESS]
+        return np.asarray(np.abs(gap) < _NEAR)
 
     def leaning(self, leans: Mapping[Trait, float]) -> Self:
         """With these log odds added for each standard deviation of a trait."""

@@ -2,8 +2,6 @@
 
 from bisect import bisect
 
-import numpy as np
-
 from undersong.guides.activity import shipped
 from undersong.guides.activity.profile import Places, Profile, Trait
 
@@ -53,9 +51,8 @@ def description(place: Places, profile: Profile, *, even: bool = False) -> str:
 def shortcoming(place: Places, profile: Profile) -> str:
     """What costs the track most, as in "calm, but more vocal"."""
     ideal = profile.ideal()
-    worst = Trait(int(np.argmax(profile.terms(ideal) - profile.terms(place))))
+    losses = profile.terms(ideal) - profile.terms(place)
+    as_lively = profile.is_as_lively(place[Trait.LIVELINESS])
+    worst = Trait(int(losses.argmax())) if as_lively else Trait.LIVELINESS
     fault = _FAULTS[worst][int(place[worst] > ideal[worst])]
-    if worst is Trait.LIVELINESS:
-        return fault
-    off = abs(place[Trait.LIVELINESS] - ideal[Trait.LIVELINESS]) > _MARKED
-    return f"{liveliness(place)}, {'and' if off else 'but'} {fault}"
+    return fault if worst is Trait.LIVELINESS else f"{liveliness(place)}, but {fault}"

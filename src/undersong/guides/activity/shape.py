@@ -5,6 +5,7 @@ A profile says what belongs in an activity's playlists at all. A shape says whic
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
@@ -22,6 +23,8 @@ _RAMP_SHARE, _LONGEST_RAMP_S = 0.15, 480.0
 _PEAK_SHARE = 0.05
 # The very start lies this many of the library's standard deviations below it.
 _RAMP_DEPTH = 1.3
+# But it takes no track that is further than this behind the best, as the median of music is.
+_PASSABLE = 8.0
 _SONG_S = 210.0
 
 # Where there is no end, the music has wound down after so many tracks.
@@ -53,7 +56,7 @@ class Shape:
 
     def __init__(self, liveliness: Column, odds: Column, usable: Mask) -> None:
         """The `odds` of every row include the pull."""
-        self._liveliness, self._odds = liveliness, odds
+        self._liveliness, self._odds, self._usable = liveliness, odds, usable
         rows = np.flatnonzero(usable)
         self._count, self._spread = len(rows), float(liveliness[rows].std()) if len(rows) else 0.0
         if len(rows) > _MOST_CHOICES:
@@ -76,6 +79,12 @@ class Effort(Shape):
 
     PULL = 2.0
 
+    @cached_property
+    def _gentlest(self) -> float:
+        """A library with nothing between lullabies and dances warms up with a dance."""
+        passable = self._usable & (self._odds >= self._odds[self._best[0]] - _PASSABLE)
+        return float(self._liveliness[passable].min())
+
     def limit(self, course: Course, spent: Rows) -> Limit:
         if course.left_s is None or not course.left:
             ramp_s, half_s, after_s = _LONGEST_RAMP_S, _SONG_S / 2, np.inf
@@ -89,6 +98,7 @@ class Effort(Shape):
             return Limit()
         peak = float(self._liveliness[self._best[: int(_PEAK_SHARE * self._count) + 1]].mean())
         level = peak - (1 - nearest_s / ramp_s) * _RAMP_DEPTH * self._spread
+        level = max(level, self._gentlest)
         return Limit(Stage.WARM_UP if before_s < after_s else Stage.COOL_DOWN, level)
 
 

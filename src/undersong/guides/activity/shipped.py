@@ -36,12 +36,12 @@ LEANS: Mapping[str, Mapping[Trait, float]] = {
     # It shares its playlists with commuting, and a driver has to stay awake.
     "driving": {_LIVELY: 0.8},
     # Its few playlists are of lo-fi beats, which says nothing against piano or strings.
-    "studying": {_LIVELY: -0.4, _DANCE: -1.1, _WORDLESS: 0.8},
+    "studying": {_LIVELY: -0.9, _DANCE: -1.4, _WORDLESS: 0.8},
     # Its few playlists are mostly rock, to rouse a meeting.
     "office": {_LIVELY: -0.7, _DANCE: 0.8, _ACOUSTIC: 0.6},
     "breakfast": {_LIVELY: 0.5, _ACOUSTIC: 0.6},
     "lunch": {_LIVELY: 1.0, _DANCE: 0.3, _ACOUSTIC: -0.2},
-    "running": {_DANCE: -0.2, _FAST: 1.0},
+    "running": {_FAST: 1.0},
     "drinking": {_LIVELY: -0.7, _DANCE: 0.3, _ACOUSTIC: 0.9, _WORDLESS: -0.3},
     "sex": {_DANCE: 0.8, _ACOUSTIC: -0.7, _FAST: -0.5},
 }

@@ -47,9 +47,9 @@ class Prior:
         self.local = self.profile.moved(_TOWARDS_LIBRARY * average)
         """The profile for this library."""
         chance = _chance_of_archetype(activity, catalog, training)
-        self.odds: Column = _ARCHETYPE * np.log((chance + _DOUBT) / (1 / 3 + _DOUBT))
-        """Beside the profile's: those of the archetype, and the pull of the shape."""
-        self.odds += shape_of(activity).PULL * self.places[Trait.LIVELINESS]
+        self.odds: Column = shape_of(activity).PULL * self.places[Trait.LIVELINESS]
+        """Beside the profile's: the pull of the shape, and those of the archetype."""
+        self.odds += _ARCHETYPE * np.log((chance + _DOUBT) / (1 / 3 + _DOUBT))
         self.hazard = hazard(activity, catalog)
 
 
@@ -81,6 +81,7 @@ class Suitability:
             skipped_since = _LIKING * np.minimum(lessons.liking[approved], 0)
             odds[approved] = _among_the_best(odds[approved], others) + skipped_since
         typical = profile(places) >= np.quantile(profile(ordinary), _TYPICAL)
+        typical &= profile.is_as_lively(places[Trait.LIVELINESS])
         return cls(odds, profile, typical | approved, (hazards > _TOLERABLE) & ~approved)
 
 

@@ -51,17 +51,18 @@ class CadenceGuide:
         bpm, steps_a_beat = float(catalog.bpm[row]), float(self._steps_a_beat[row])
         tempo = f"{bpm:.0f} beats a minute"
         if self._off[row] > _TOLERANCE:
-            return f"{tempo}, which is {bpm * steps_a_beat:.0f} steps and not {self._cadence}."
+            pace = "slow" if bpm * steps_a_beat < self._cadence else "fast"
+            return f"{tempo}, which is {self._off[row]:.0%} too {pace} for your steps."
         doubt = ", though the beat is faint" if catalog.danceability[row] < _FAINT else ""
         return f"{tempo}: {_STEPS_A_BEAT[steps_a_beat]}{doubt}."
 
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
         if moment.course.done:
             return []
-        count = np.count_nonzero(catalog.playable & (self._off <= _TOLERANCE))
-        if count >= min(moment.course.left or _ENOUGH, np.count_nonzero(catalog.playable)):
+        count = int((catalog.playable & (self._off <= _TOLERANCE)).sum())
+        if count >= min(moment.course.left or _ENOUGH, int(catalog.playable.sum())):
             return []
         few = {0: "No track here matches", 1: "Only 1 track here matches"}.get(
-            int(count), f"Only {count} tracks here match"
+            count, f"Only {count} tracks here match"
         )
         return [Tell(f"{few} {self._cadence} steps a minute, so some will be out of step.")]

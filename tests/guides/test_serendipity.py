@@ -1,0 +1,65 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.build import NOON, listen
+from tests.guides.music import library, listed, moment
+from undersong.domain.guide import Course, Moment
+from undersong.domain.history import History
+from undersong.domain.listen import Outcome
+from undersong.guides.activity.guide import ActivityGuide
+from undersong.guides.serendipity import SerendipityGuide
+from undersong.mix.choice import Mix
+
+
+def scrobbles(rows):
+    plays = [listen(row, Outcome.PLAYED, days_ago=30, heard_s=np.nan) for row in rows]
+    return replace(History.of(plays), imported=np.ones(len(plays), bool))
+
+
+@pytest.mark.parametrize("familiar", [0, 0.3, 0.5, 1])
+def test_every_stretch_of_a_list_has_its_share_of_known_tracks_that_suit(familiar):
+    tracks, kinds = library(each=40)
+    guides = ActivityGuide("dinner", None), SerendipityGuide(familiar)
+    rows, choices = listed(tracks, *guides, count=20, listens=scrobbles(range(0, 360, 2)))
+    known = rows % 2 == 0
+    assert np.abs(known.cumsum() - familiar * np.arange(1, 21)).max() <= 0.5
+    assert set(kinds[rows]) == {"ballad"}
+    assert [choice.why[1] == "One that you know." for choice in choices] == known.tolist()
+
+
+def test_a_session_keeps_the_share_although_hearing_a_track_makes_it_known():
+    tracks, _ = library(each=40)
+    mix = Mix([SerendipityGuide(0.5)], tracks, scrobbles(range(0, 360, 2)), NOON)
+    recent, rng = (), np.random.default_rng(0)
+    for done in range(30):
+        track = mix.choose(Moment(at=NOON, recent=recent, course=Course(done=done)), rng).track
+        mix.observe(listen(track))
+        recent += (track,)
+    assert sum(int(track) % 2 == 0 for track in recent) == 15
+
+
+def test_unheard_tracks_sound_like_what_was_only_scrobbled():
+    tracks, kinds = library(each=20)
+    played = np.flatnonzero(kinds == "reel")[:10]
+    rows, choices = listed(tracks, SerendipityGuide(0), count=8, listens=scrobbles(played))
+    assert set(kinds[rows]) == {"reel"}
+    assert not set(rows) & set(played)
+    assert choices[0].why == ("New to you, and like music that you play.",)
+
+
+def test_a_track_that_was_skipped_at_once_is_not_called_new():
+    tracks, _ = library("pop", artist=np.arange(12) // 2)
+    guide = SerendipityGuide(0)
+    guide.fit(History.of([listen(0, Outcome.SKIPPED), listen(2)]), tracks)
+    assert guide.explain("0", tracks, moment()) == "One that you hardly know."
+    assert guide.explain("3", tracks, moment()) == "New to you, by an artist that you know."
+
+
+@pytest.mark.parametrize(("played", "lacking"), [((), "known to you"), (range(12), "new to you")])
+def test_a_share_that_cannot_be_met_is_told_and_the_list_is_whole(played, lacking):
+    tracks, _ = library("pop")
+    rows, choices = listed(tracks, SerendipityGuide(0.5), listens=scrobbles(played))
+    assert len(rows) == 10
+    assert lacking in choices[0].requests[0].notice
