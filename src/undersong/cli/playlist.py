@@ -30,7 +30,6 @@ def playlist(
     """Print a playlist, write it to a file or copy it to a device."""
     from undersong.app.playlist import remember
     from undersong.app.session import local_time
-    from undersong.connect.playlists import render
 
     if tracks and wishes.minutes:
         raise UndersongError("A playlist has one length; give either --tracks or --minutes.")
@@ -63,4 +62,4 @@ def playlist(
         for pick in listed.picks:
             context.show(pick.track.as_json() | {"why": pick.why})
     elif not destination:
-        sys.stdout.buffer.write(render(listed.tracks, "m3u8", title=listed.situation.title))
+        sys.stdout.buffer.write(destination.printed(listed.tracks, listed.situation.title))
