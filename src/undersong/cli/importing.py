@@ -1,5 +1,6 @@
 """`undersong import`."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -82,6 +83,7 @@ def _show(context: Context, result: "Imported") -> None:
         result.as_json(), f"{result.file}: {', '.join(told)}, {result.new:,} new.{undoing}"
     )
 
+    sys.stdout.flush()  # What follows goes to standard error, and belongs under this line.
     if result.misses and not context.json:
         if thing == "play":
             say("The most played of the rest, which will count once you have the music:")
