@@ -204,7 +204,7 @@ def _ablation(study: Study) -> Part:
 
 def _mistakes(study: Study) -> Part:
     text = (
-        f"Your library was rated with {DESCRIPTORS[study.choice]}. These are the means of its "
+        f"Your library was rated by “{DESCRIPTORS[study.choice]}”. These are the means of its "
         "tests, where guessing is right half of the time."
     )
     others = list(study.components)
