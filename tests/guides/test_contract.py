@@ -12,6 +12,7 @@ from undersong.domain.guide import SCORE_LIMIT, Course, Moment, Work
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Outcome
 from undersong.domain.mood import EMOTIONS, Method, journey
+from undersong.domain.region import Plane, Region
 from undersong.domain.situation import Reference, Situation, System
 from undersong.guides import guides_for
 
@@ -19,6 +20,7 @@ SITUATIONS = [
     *(Situation(focus=True, system=system) for system in System),
     Situation(like=Reference("1", "One")),
     *(Situation(activity=name) for name in ("running", "sleeping", "cooking")),
+    *(Situation(region=Region(plane, 0.2, -0.1, 0.8)) for plane in Plane),
     Situation(cadence=160),
     Situation(familiar=0.5),
     *(Situation(weather=kind) for kind in ("now", "rain")),

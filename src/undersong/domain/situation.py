@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from undersong.domain.errors import UndersongError
 from undersong.domain.mood import Feeling, Journey, Method, name_of
+from undersong.domain.region import Region
 
 
 class System(StrEnum):
@@ -38,6 +39,8 @@ class Situation:
     focus: bool = False
     system: System = System.DEFAULT
     like: Reference | None = None
+    region: Region | None = None
+    """A part of the map to play from."""
     activity: str | None = None
     cadence: int | None = None
     """A runner's steps a minute."""
@@ -64,6 +67,7 @@ class Situation:
             self.mood
             and " to ".join(dict.fromkeys(map(name_of, (self.mood.start, self.mood.target)))),
             self.like and f"like {self.like.name}",
+            self.region and self.region.title,
         ]
         words = ", ".join(part for part in parts if isinstance(part, str)) or "your mix"
         return words[0].upper() + words[1:]
@@ -79,6 +83,9 @@ class Situation:
         """Refuse a number that is out of its range."""
         for name in "cadence", "familiar", "minutes":
             check_number(name, getattr(self, name))
+        if self.region:
+            for name in "x", "y", "radius":
+                check_number(name, getattr(self.region, name))
         if self.mood:
             check_number("tracks", self.mood.tracks)
             check_feeling(self.mood.start)
@@ -92,6 +99,8 @@ class Situation:
         built: dict[str, Any] = {"system": System(parts.get("system", System.DEFAULT))}
         if like := parts.get("like"):
             built["like"] = Reference(**like)
+        if region := parts.get("region"):
+            built["region"] = Region.from_json(region)
         if mood := parts.get("mood"):
             ends = {end: Feeling(**mood[end]) for end in ("start", "target")}
             built["mood"] = Journey(**mood | ends | {"method": Method(mood["method"])})
@@ -109,6 +118,9 @@ LIMITS = {
     "spacing": (0, 25),
     "valence": (-1, 1),
     "arousal": (-1, 1),
+    "x": (-1, 1),
+    "y": (-1, 1),
+    "radius": (0, 3),
 }
 """The least and the most of each number that a listener can ask for."""
 

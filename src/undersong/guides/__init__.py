@@ -6,6 +6,7 @@ from undersong.guides.activity.guide import ActivityGuide
 from undersong.guides.cadence import CadenceGuide
 from undersong.guides.focus import focus_guide
 from undersong.guides.mood import MoodGuide
+from undersong.guides.region import RegionGuide
 from undersong.guides.serendipity import SerendipityGuide
 from undersong.guides.sound import SoundGuide
 from undersong.guides.weather.guide import WeatherGuide
@@ -16,6 +17,7 @@ def guides_for(wanted: Situation, briefing: Briefing | None = None) -> list[Guid
     briefing = briefing or Briefing()
     guides: list[Guide | None] = [
         SoundGuide(wanted.like) if wanted.like else None,
+        RegionGuide(wanted.region) if wanted.region else None,
         MoodGuide(wanted.mood) if wanted.mood else None,
         ActivityGuide(wanted.activity, briefing.training) if wanted.activity else None,
         CadenceGuide(wanted.cadence) if wanted.cadence else None,
