@@ -31,14 +31,14 @@ def test_a_list_starts_at_the_mood_and_moves_steadily_all_the_way(text, size):
     assert np.corrcoef(range(10), [x.distance(wanted.target) for x in moods])[0, 1] < -0.93
 
 
-@pytest.mark.parametrize(("size", "tracks"), [(10, 10), (12, 10), (20, 10), (40, 25)])
+@pytest.mark.parametrize(("size", "tracks"), [(10, 10), (12, 10), (20, 10), (40, 25), (12, 25)])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_small_library_keeps_its_best_tracks_for_the_end(size, tracks, seed):
     music = library(size, seed)
     rows = listed("anxious:calm", music, tracks)
     along = 0.85 * music.valence[rows] - 1.35 * music.arousal[rows]
-    assert len(rows) == tracks
-    assert np.corrcoef(range(tracks), along)[0, 1] > 0.85
+    assert len(rows) == min(tracks, size)
+    assert np.corrcoef(range(len(rows)), along)[0, 1] > 0.85
 
 
 def test_steps_in_sound_are_shorter_than_a_shuffle_s():

@@ -107,7 +107,7 @@ class MoodGuide:
         return self._logbook.trips.setdefault(began, Trip(began, start, target))
 
     def _way(self, moment: Moment) -> Way:
-        return Way.at(moment, self._journey, self._trip)
+        return Way.at(moment, self._journey, self._trip, playable=len(self._music.playable))
 
     def _recall(self) -> None:
         """Learn from all earlier trips."""

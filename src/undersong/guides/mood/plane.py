@@ -55,7 +55,7 @@ def closeness(feeling: Feeling, target: Feeling) -> float:
 
 def bands(means: Floats, noise: float) -> Floats:
     """The (..., SIDE) chances that noisy values on one axis fall in each band of cells."""
-    below = 1 / (1 + np.exp(LOGISTIC / noise * (means[..., None] - _EDGES)))
+    below: Floats = 1 / (1 + np.exp(LOGISTIC / noise * (means[..., None] - _EDGES)))
     below[..., 0], below[..., -1] = 0, 1
     return np.diff(below)
 

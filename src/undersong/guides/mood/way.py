@@ -27,9 +27,11 @@ class Way:
     """In tracks, from the start to the target."""
 
     @classmethod
-    def at(cls, moment: Moment, journey: Journey, trip: Trip) -> Self:
+    def at(cls, moment: Moment, journey: Journey, trip: Trip, *, playable: int) -> Self:
         done, left = len(trip.heard) + len(moment.unheard), moment.course.left
         length = journey.tracks if left is None or journey.training else done + left
+        if journey.began is None:  # A list has each track once, so it ends when the library does.
+            length = min(length, playable)
         return cls(trip, moment.unheard, max(length, 1))
 
     @property
