@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullLocator
 
 from undersong.app.weather.findings import Findings, Tie
-from undersong.app.weather.report import MODELS
+from undersong.app.weather.report import MODELS, brief
 from undersong.plots.canvas import ACCENT, FAINT, INK, SECOND
 from undersong.plots.report import Charts
 
@@ -26,7 +26,8 @@ def _ties(axes: Axes, ties: Sequence[Tie], label: str) -> None:
     axes.hlines(places, [x.low for x in ties], [x.high for x in ties], ACCENT, linewidth=1)
     axes.plot([x.ratio for x in ties], places, "o", color=ACCENT, markersize=4)
     axes.axvline(1, color=FAINT, linewidth=0.8)
-    names = [x.name[: _LONGEST_NAME - 1] + "…" if x.name[_LONGEST_NAME:] else x.name for x in ties]
+    # There is room for the title alone, and the table has the rest.
+    names = [brief(tie.name.split(" - ", 1)[-1], _LONGEST_NAME) for tie in ties]
     axes.set_yticks(places, names, fontsize=8)
     axes.set(xscale="log", xlabel=label, ylim=(-0.7, len(ties) - 0.3))
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))

@@ -2,6 +2,7 @@
 
 from calendar import month_abbr
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from undersong.app.report import Part, Table
 from undersong.app.weather.findings import Findings, Tie, find
@@ -16,6 +17,8 @@ SHOWN = 20
 """As in the paper's figure 6."""
 MODELS = {"popularity": "Popularity", "lr3": "LR3", "als": "ALS", "default": "Ours"}
 
+# Two of these fit across a terminal.
+_LONGEST_NAME = 38
 _DAYS = {kind: prior.day for kind, prior in PRIORS.items()} | {"soaking": "soaking"}
 _COLUMNS = {
     "temperature": ("°C", "{:z.0f}"),
@@ -98,7 +101,7 @@ def _event_songs(found: Findings, event: str, ties: Sequence[Tie]) -> _Told:
 def _ties(noun: str, ties: Sequence[Tie]) -> Table:
     rows = [
         [
-            x.name,
+            brief(x.name),
             _DAYS[x.event],
             _times(x.ratio),
             f"{_times(x.low)} to {_times(x.high)}",
@@ -108,6 +111,10 @@ def _ties(noun: str, ties: Sequence[Tie]) -> Table:
     ]
     caption = f"The clearest {SHOWN}" if len(ties) > SHOWN else "The clearest first"
     return Table(caption, [[noun, "Days", "Times", "Interval", "Index"], *rows])
+
+
+def brief(name: str, most: int = _LONGEST_NAME) -> str:
+    return name[: most - 1] + "…" if name[most:] else name
 
 
 def _times(ratio: float) -> str:
@@ -122,10 +129,11 @@ def _suggested(found: Findings) -> _Told:
         "where it shows an effect, and otherwise from the prior, which goes by their sound."
     )
     rows = [
-        [x.kind.capitalize(), ", ".join(x.artists), ", ".join(x.genres), x.source]
+        [x.kind.capitalize(), brief(artist, 28), brief(genre, 28), x.source]
         for x in found.suggested
+        for artist, genre in zip_longest(x.artists, x.genres, fillvalue="")
     ]
-    return text, [Table("For each weather", [["Weather", "Artists", "Genres", "From"], *rows])]
+    return text, [Table("For each weather", [["Weather", "Artist", "Genre", "From"], *rows])]
 
 
 def _clusters(found: Findings) -> _Told:
@@ -156,7 +164,7 @@ def _factors(found: Findings) -> _Told:
             f"Factor {number}, {x.share:.0%} of the difference",
             [
                 [x.high.condition.capitalize(), x.low.condition.capitalize()],
-                *map(list, zip(x.high.songs, x.low.songs, strict=True)),
+                *([*map(brief, pair)] for pair in zip(x.high.songs, x.low.songs, strict=True)),
             ],
         )
         for number, x in enumerate(found.factors, 1)

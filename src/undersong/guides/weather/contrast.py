@@ -152,4 +152,4 @@ class Contrast:
         for _ in range(2):
             ordinary = np.abs(left - common * room) < 3.5 * error
             common += mean((left - common * room) * ordinary, room * ordinary)
-        return excess - common * self._room
+        return np.asarray(excess - common * self._room)

@@ -32,12 +32,19 @@ class Effects:
     """(songs, events). Against an average day, a song is 1 + slopes @ unusual(day) as likely."""
     usual: Column
     """Each event's share of the days."""
+    overlap: Column
+    """As `Blocks` has it."""
     sound: Leanings | None = None
     """The part of the slopes that comes through sound."""
 
     def unusual(self, happened: Floats) -> Column:
         """Days as differences from the average one. What is not known is no different."""
         return np.nan_to_num(happened - self.usual).astype(np.float32)
+
+    def typical(self, event: int) -> Floats:
+        """A day of this event, and of others as far as they go with it at any one time of year."""
+        day = self.usual + (1 - self.usual[event]) * self.overlap[event]
+        return np.asarray(np.clip(day, 0, 1), float)
 
     def log_lift(self, unusual: Column, songs: Rows | slice = np.s_[:]) -> Column:
         """How much likelier the songs are than on an average day. Days broadcast against songs."""
@@ -60,14 +67,14 @@ def fit(plays: Plays, happened: Floats, sound: Column | None = None) -> Effects:
     days = np.asarray(known.any(axis=1))
     slopes = np.zeros((len(plays.artist), len(usual)), np.float32)
     if days.sum() < FEWEST_DAYS:
-        return Effects(slopes, usual)
+        return Effects(slopes, usual, np.eye(len(usual), dtype=np.float32))
     plays, blocks = plays.on(days), Blocks(happened[days])
     leaning = None if sound is None else leanings(blocks, daily(plays, sound))
     if sound is not None and leaning:
         slopes += sound @ leaning.weights.T
     if len(weighed(plays.of_artists)):
         slopes += _by_name(blocks, plays, slopes, usual)
-    return Effects(slopes, usual, leaning)
+    return Effects(slopes, usual, blocks.overlap, leaning)
 
 
 def _by_name(blocks: Blocks, plays: Plays, explained: Column, usual: Column) -> Column:
@@ -77,19 +84,14 @@ def _by_name(blocks: Blocks, plays: Plays, explained: Column, usual: Column) -> 
     row = np.full(len(plays.of_artists.artist), len(artists))
     row[artists] = np.arange(len(artists))
     row = row[plays.artist]
-    played = np.flatnonzero(plays.counts * (row < len(artists)))
-    counts, kin = plays.counts[played], row[played]
-    totals = [np.bincount(kin, counts * slope) for slope in explained[played].T]
-    of_kin = totals / np.bincount(kin, counts)
+
     table = plays.table(songs)
     of_song = _likelihoods(Contrast(blocks, table), blocks.overlap @ explained[songs].T)
     # For a song that is weighed itself, its artist is the other songs, or it would count twice.
     siblings = plays.of_artists.table(plays.artist[songs], times=True) > table
-    both = Contrast(
-        blocks, np.hstack([plays.of_artists.table(artists), siblings]), np.s_[: len(artists)]
-    )
-    of_kin = np.hstack([of_kin, np.pad(of_kin, ((0, 0), (0, 1)))[:, row[songs]]], dtype="f")
-    of_artist, of_siblings = np.split(_likelihoods(both, blocks.overlap @ of_kin), [len(artists)])
+    kin = Contrast(blocks, np.c_[plays.of_artists.table(artists), siblings], np.s_[: len(artists)])
+    of_kin = _means(explained, row, plays.counts)[:, np.r_[np.arange(len(artists)), row[songs]]]
+    of_artist, of_siblings = np.split(_likelihoods(kin, blocks.overlap @ of_kin), [len(artists)])
 
     common, among_artists = _commonness(of_song), _commonness(of_artist)
     passed_on = _passed_on(len(usual))
@@ -102,6 +104,14 @@ def _by_name(blocks: Blocks, plays: Plays, explained: Column, usual: Column) -> 
     belief = _normal(of_song * (kinship * by_siblings + (1 - kinship) * common))
     slopes[songs] = belief @ slope_of_type
     return np.asarray(slopes)
+
+
+def _means(slopes: Column, group: Rows, counts: Rows) -> Column:
+    """(events, groups) from (songs, events), with each song weighing as much as it played."""
+    played, groups = np.flatnonzero(counts), group.max() + 1
+    group, counts = group[played], counts[played]
+    totals = [np.bincount(group, counts * slope, groups) for slope in slopes[played].T]
+    return np.asarray(totals / np.maximum(np.bincount(group, counts, groups), 1), np.float32)
 
 
 def _likelihoods(contrast: Contrast, explained: Column) -> Floats:

@@ -120,4 +120,6 @@ class WeatherGuide:
 
 def _more(log_ratio: float) -> str:
     ratio = np.exp(log_ratio)
-    return f"{ratio - 1:.0%} more" if ratio < 2 else f"{ratio:.1f} times as much"
+    return (
+        f"{ratio - 1:.0%} more than usual" if ratio < 2 else f"{ratio:.1f} times as much as usual"
+    )

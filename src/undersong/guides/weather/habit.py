@@ -12,15 +12,15 @@ from undersong.domain.catalog import Column, Mask, Rows
 from undersong.guides.weather.days import YEAR
 from undersong.guides.weather.plays import Dates, Plays
 
-WINDOWS = np.array([1, 2, 4, 7, 14, 28, 84, 365])[:, None]
+WINDOWS = np.array([1, 2, 4, 7, 14, 28, 84, 1461])[:, None]
 """In days of listening."""
-DAY, TWO_DAYS, FOUR_DAYS, WEEK, FORTNIGHT, MONTH, QUARTER, WHOLE_YEAR = range(len(WINDOWS))
+DAY, TWO_DAYS, FOUR_DAYS, WEEK, FORTNIGHT, MONTH, QUARTER, YEARS = range(len(WINDOWS))
 _ARTIST_WINDOWS = np.array([3, 28])[:, None]
 
-# In days of the calendar: the same weekday, and the month around the same date.
+# In days of the calendar: the same weekday, and the two months around the same date.
 _WEEKS_AGO = 7 * np.arange(1, 5)[:, None]
 _YEARS_AGO = np.round(YEAR * np.arange(1, 4)).astype(int)[:, None]
-_SEASON_REACH = 15
+_SEASON_REACH = 30
 
 
 class Past(NamedTuple):

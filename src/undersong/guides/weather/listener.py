@@ -47,10 +47,7 @@ class Listener:
         self._model = Default(self._habit, self._happened, sound=sounds, lessons=_LESSONS)
 
     def in_kind(self, kind: str, date: int) -> Voices:
-        """On the average of the listener's days of this kind."""
-        such = self._happened[self._happened[:, EVENTS.index(kind)] == 1]
-        day = np.where(np.isnan(such), self._model.effects.usual, such)
-        today = day.mean(axis=0) if len(day) else np.full(len(EVENTS), np.nan)
+        today = self._model.effects.typical(EVENTS.index(kind))
         return self.on_day(date, today, {kind: 1.0}, least_prior=_ASKED_FOR)
 
     def on_day(

@@ -16,8 +16,8 @@ from undersong.guides.weather.habit import (
     MONTH,
     QUARTER,
     WEEK,
-    WHOLE_YEAR,
     WINDOWS,
+    YEARS,
     Habit,
 )
 from undersong.guides.weather.indices import Floats
@@ -31,7 +31,7 @@ LESSONS = 40_000
 _CANDIDATES = 2000
 # Long enough to meet a song again in its season, two years on.
 _LONGEST_WAIT = 800
-_WEATHERED = [MONTH, QUARTER, WEEK, WHOLE_YEAR]
+_WEATHERED = [MONTH, QUARTER, WEEK, YEARS]
 # The experts have an equal say in a song that is about twice as likely on a third of the days.
 _EVEN_SWING = 0.35
 _PENALTY = 3.0

@@ -58,7 +58,7 @@ class Split:
 
 def best(scores: Floats | Column, songs: Rows | None = None) -> Rows:
     """(days, `LIST`) from (days, songs) scores, of which minus infinity is never listed."""
-    padded = np.hstack([scores, np.full((len(scores), LIST), -np.inf, np.float32)])
+    padded: Floats = np.hstack([scores, np.full((len(scores), LIST), -np.inf, np.float32)])
     top = np.argpartition(-padded, LIST - 1, axis=1)[:, :LIST]
     listed = np.take_along_axis(padded, top, axis=1) > -np.inf
     return np.where(listed, top if songs is None else songs.take(top, mode="clip"), -1)
