@@ -27,7 +27,9 @@ class Wishes:
     like: Annotated[
         str | None, typer.Option(metavar="TRACK", help="Sound like this path, id or search words.")
     ] = None
-
+    to: Annotated[
+        str | None, typer.Option(metavar="TRACK", help="Travel to this one, from --like if given.")
+    ] = None
     activity: Annotated[
         str | None, typer.Option(metavar="NAME", help="Such as running, dinner or sleep.")
     ] = None
@@ -61,12 +63,16 @@ class Wishes:
             raise UndersongError("--method is for a journey; add --mood FROM:TO.")
         mood = None if self.mood is None else journey(self.mood)
         like = None if self.like is None else library.find(self.like)
-        if like:
+        to = None if self.to is None else library.find(self.to)
+        if to:
+            say(f"Travelling {f'from “{like.name}” ' if like else ''}to “{to.name}”.")
+        elif like:
             say(f"Looking for music like “{like.name}”.")
         given = Situation(
             focus=self.focus or bool(system),
             system=system or System.DEFAULT,
             like=like,
+            to=to,
             activity=self.activity,
             cadence=self.cadence,
             familiar=self.familiar,
@@ -81,5 +87,5 @@ class Wishes:
         from undersong.app.session import local_time
         from undersong.app.situation import settle
 
-        situation = replace(self, like=None).situation(library)
+        situation = replace(self, like=None, to=None).situation(library)
         settle(library.database, library.profile, situation, local_time())

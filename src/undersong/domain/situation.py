@@ -39,6 +39,8 @@ class Situation:
     focus: bool = False
     system: System = System.DEFAULT
     like: Reference | None = None
+    to: Reference | None = None
+    """The track to travel to: from `like`, or else from what was heard last."""
     region: Region | None = None
     """A part of the map to play from."""
     activity: str | None = None
@@ -66,7 +68,8 @@ class Situation:
             self.weather and ("today's weather" if self.weather == "now" else self.weather),
             self.mood
             and " to ".join(dict.fromkeys(map(name_of, (self.mood.start, self.mood.target)))),
-            self.like and f"like {self.like.name}",
+            self.like and f"{'from' if self.to else 'like'} {self.like.name}",
+            self.to and f"to {self.to.name}",
             self.region and self.region.title,
         ]
         words = ", ".join(part for part in parts if isinstance(part, str)) or "your mix"
@@ -97,8 +100,7 @@ class Situation:
     @classmethod
     def from_json(cls, parts: dict[str, Any]) -> Self:
         built: dict[str, Any] = {"system": System(parts.get("system", System.DEFAULT))}
-        if like := parts.get("like"):
-            built["like"] = Reference(**like)
+        built |= {end: Reference(**parts[end]) for end in ("like", "to") if parts.get(end)}
         if region := parts.get("region"):
             built["region"] = Region.from_json(region)
         if mood := parts.get("mood"):
