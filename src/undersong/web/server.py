@@ -12,6 +12,7 @@ from undersong.app.media import UnreachableError
 from undersong.app.station import Station
 from undersong.domain.errors import UndersongError
 from undersong.web.activity import activity_routes
+from undersong.web.browsing import browsing_routes
 from undersong.web.guard import Guard, Keys
 from undersong.web.lists import list_routes
 from undersong.web.mood import mood_routes
@@ -27,6 +28,7 @@ from undersong.web.weather import weather_routes
 _ROUTES = (
     session_routes,
     track_routes,
+    browsing_routes,
     list_routes,
     rule_routes,
     sensing_routes,

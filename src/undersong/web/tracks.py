@@ -1,17 +1,27 @@
 """The routes of the library. Audio and covers are served by track id, never by path."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse
 
+from undersong.app import shelf
+from undersong.app.browsing.covers import thumbnail
 from undersong.app.station import Station
 from undersong.store import tracks
 from undersong.web.views import Json
 
+# About 6 MB.
+_KEPT_THUMBNAILS = 256
+
 
 def track_routes(station: Station) -> APIRouter:
     router = APIRouter(prefix="/tracks")
+
+    @lru_cache(_KEPT_THUMBNAILS)
+    def small_cover(track: str, library_stamp: int) -> bytes | None:
+        return thumbnail(station.media, track)
 
     @router.get("")
     def search(
@@ -32,6 +42,13 @@ def track_routes(station: Station) -> APIRouter:
     def cover(track: str) -> Response:
         if found := station.media.cover(track):
             return Response(found.data, media_type=found.media_type)
+        return Response(status_code=204)
+
+    @router.get("/{track}/thumbnail")
+    def small(track: str) -> Response:
+        """The cover as a small square."""
+        if found := small_cover(track, shelf.revision(station.library.database).library):
+            return Response(found, media_type="image/jpeg")
         return Response(status_code=204)
 
     return router

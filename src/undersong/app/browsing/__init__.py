@@ -1,0 +1,1 @@
+"""Finding music by hand: search, artists and albums, and the map."""
