@@ -12,7 +12,7 @@ from undersong.app.importing import batches, import_files, undo
 from undersong.app.importing.result import Miss
 from undersong.audio.synth import DEMO
 from undersong.domain.errors import UndersongError
-from undersong.store import imports, journal
+from undersong.store import erasures, imports, journal
 
 # One song three times running, and a long one whose scrobble is far from its end.
 PLAYS = [play(0), play(3.4), play(6.8), play(20, "Salt", 1200), play(3000, "Harbour")]
@@ -110,6 +110,15 @@ def test_the_same_file_again_is_the_same_import(library, bring):
     assert (again.batch, first.new, again.new) == (first.batch, 5, 0)
 
 
+def test_what_was_erased_can_be_imported_again(library, bring):
+    bring(exports.days(PLAYS))
+    with library.database.write() as db:
+        erasures.erase(db, library.profile, "title = 'Tide'")
+    assert bring(exports.days(PLAYS)).new == 3
+    undo(library)
+    assert (bring(exports.days(PLAYS)).new, len(history(library))) == (3, 5)
+
+
 def test_profiles_import_apart(library, bring, home, tmp_path):
     mine = bring(exports.days(PLAYS))
     with Library(home, "bo") as other:
@@ -171,7 +180,7 @@ def test_the_command_imports_each_file_lists_and_undoes(run, scanned_home, tmp_p
     good = saved(tmp_path / "good.csv", exports.days([owned, play(1)]) + "someday,Ada,Salt\n")
     bad = saved(tmp_path / "bad.csv", "colour,size\nred,3\n")
 
-    imported = run("import", bad, good, "--json")
+    imported = run("import", bad, good, "--json", "--units", "metric", "--date-order", "dmy")
     result = json.loads(imported.stdout)
     assert (imported.returncode, result["matched"], result["missed"]) == (1, 1, 1)
     assert "bad.csv is not a history" in imported.stderr

@@ -28,7 +28,8 @@ class Reading:
         typer.Option(help="How to read a date such as 01/02/2024."),
     ] = None
     units: Annotated[
-        str | None, typer.Option(metavar="UNITS", help="A weather table's: metric or imperial.")
+        Literal["metric", "imperial"] | None,
+        typer.Option(help="A weather table's units, where it does not state them."),
     ] = None
 
 

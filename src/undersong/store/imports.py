@@ -97,7 +97,7 @@ def add(
     with FileLock(database.path.with_suffix(".import.lock")):
         _sweep(database)
         with database.read() as db:
-            if same := _landed_with(db, profile, digest):
+            if same := _landed_with(db, profile, digest, span):
                 return Batch(id=same, at=at, **facts)
         batch = secrets.token_hex(4)
         with database.write() as db:
@@ -157,13 +157,20 @@ def _span(by_id: Mapping[str, _Row]) -> tuple[str, str]:
     return f"{max(first - _ECHO_WITHIN_S, 0):010x}", f"{last + _ECHO_WITHIN_S:010x}"
 
 
-def _landed_with(db: Connection, profile: str, digest: str) -> str | None:
+def _landed_with(db: Connection, profile: str, digest: str, span: tuple[str, str]) -> str | None:
+    """The standing batch of these very events, unless some of them have been erased since."""
     rows = db.execute(
-        """SELECT batch FROM events WHERE profile = ? AND kind = 'import' AND batch IN landed
+        """SELECT batch, json_extract(payload, '$.events') FROM events
+        WHERE profile = ? AND kind = 'import' AND batch IN landed
         AND json_extract(payload, '$.digest') = ?""",
         [profile, digest],
     )
-    return next((batch for (batch,) in rows), None)
+    held = f"""SELECT count(*) FROM events WHERE {_IN_SPAN} AND (batch = ?
+        OR EXISTS (SELECT 1 FROM reimported WHERE event = seq AND reimported.batch = ?))"""
+    for batch, size in rows.fetchall():
+        if db.execute(held, [*span, profile, batch, batch]).fetchone() == (size,):
+            return str(batch)
+    return None
 
 
 def _write(database: Database, profile: str, batch: str, by_id: Mapping[str, _Row]) -> int:
@@ -173,6 +180,9 @@ def _write(database: Database, profile: str, batch: str, by_id: Mapping[str, _Ro
             f"SELECT id, seq FROM events WHERE {_IN_SPAN}", [*_span(by_id), profile]
         )
         known = {name: seq for name, seq in stored if name in by_id}
+        erased = [row for row in db.execute("SELECT id FROM tombstones") if row[0] in by_id]
+    # Unlike a merge, importing again is the listener's own wish.
+    _in_turns(database, "DELETE FROM tombstones WHERE id = ?", erased)
     again = ((seq, batch) for seq in known.values())
     _in_turns(database, "INSERT INTO reimported VALUES (?, ?)", again)
     whose = profile, batch
