@@ -100,7 +100,7 @@ def test_a_reload_and_a_second_tab_never_double_the_sound(server, tab, open_tab)
 def test_refused_autoplay_offers_one_button_and_journals_nothing(server, serve, open_tab, home):
     tab = open_tab(server.link, autoplay=False)
     expect(tab.page.get_by_text("Press Play")).to_be_visible()
-    expect(tab.page.get_by_role("button", name="Play")).to_have_count(1)
+    expect(tab.page.get_by_role("main").get_by_role("button", name="Play")).to_have_count(1)
     tab.page.close()
     # Stopping journals a track that has sounded.
     server.stop()

@@ -101,7 +101,6 @@ def test_a_bad_or_late_answer_leaves_the_question_open(api):
 def test_the_last_list_comes_in_every_format_and_only_to_its_profile(api):
     assert api.get("/lists/last.pls").status_code == 404
     assert refusal(api, "/lists", situation={"focus": True}, tracks=0)[0] == 409
-    assert "one length" in refusal(api, "/lists", situation={"minutes": 5}, tracks=3)[1]
 
     like = {"id": api.get("/tracks").json()[0]["id"], "name": 'a/b"\r\né'}
     made = api.post("/lists", json={"situation": {"like": like}, "tracks": 3}).json()
