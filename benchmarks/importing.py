@@ -26,6 +26,7 @@ import numpy as np
 
 from benchmarks.scan import UNDERSONG
 from undersong import Library
+from undersong.app import shelf
 from undersong.store import imports, journal
 
 Play = tuple[datetime, str, str, int]
@@ -122,6 +123,8 @@ def main() -> None:
     options.exports.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=options.exports) as home:
         shutil.copy(options.home / "library.db", home)
+        with Library(home) as library:
+            shelf.prepare(library.database, library.profile)  # As the scan would have.
         for layout in options.layouts or LAYOUTS:
             export = options.exports / f"{options.plays}-{layout}"
             if not export.exists():

@@ -59,15 +59,14 @@ def import_(
             for batch in files or [""]:
                 _show_batches(context, [importing.undo(library, batch or None)])
         else:
-            failed = False
-            for file in files or ():
-                try:
-                    for result in importing.import_files(library, [file], **asdict(reading)):
-                        _show(context, result)
-                except UndersongError as error:
-                    say(str(error))
-                    failed = True
-            if failed:
+            failures: list[UndersongError] = []
+            for result in importing.import_files(
+                library, files or (), **asdict(reading), on_failure=failures.append
+            ):
+                _show(context, result)
+            for failure in failures:
+                say(str(failure))
+            if failures:
                 raise typer.Exit(1)
 
 

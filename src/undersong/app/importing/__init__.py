@@ -1,12 +1,14 @@
 """Bringing in histories, playlists and weather tables, and taking an import back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from undersong.app import shelf
 from undersong.app.home import Folder
 from undersong.app.importing.result import Imported
 from undersong.app.session import local_time
+from undersong.domain.errors import UndersongError
 from undersong.store import imports
 
 if TYPE_CHECKING:
@@ -22,16 +24,24 @@ def import_files(
     activity: str | None = None,
     date_order: str | None = None,
     units: str | None = None,
+    on_failure: Callable[[UndersongError], object] | None = None,
 ) -> Iterator[Imported]:
-    """Import each file as its result is asked for. One that raises has left nothing behind.
+    """Import each file as its result is asked for. One that fails leaves nothing behind.
 
+    Its error is raised, or given to `on_failure` before going on to the next.
     A folder or a ZIP is one history, but with an `activity` a folder stands for its playlists.
     """
     from undersong.app.importing.dispatch import import_file, named_by
 
     for given in paths:
-        for path in named_by(Path(given).expanduser(), activity):
-            yield import_file(library, path, local_time(), activity, date_order, units)
+        try:
+            for path in named_by(Path(given).expanduser(), activity):
+                yield import_file(library, path, local_time(), activity, date_order, units)
+        except UndersongError as error:
+            if on_failure is None:
+                raise
+            on_failure(error)
+    shelf.prepare(library.database, library.profile)
 
 
 def batches(library: "Library") -> list[imports.Batch]:
@@ -43,4 +53,6 @@ def batches(library: "Library") -> list[imports.Batch]:
 def undo(library: "Library", batch: str | None = None) -> imports.Batch:
     """Take back the import with this id, or else the latest."""
     with library.database.write() as db:
-        return imports.undo(db, library.profile, batch, local_time())
+        undone = imports.undo(db, library.profile, batch, local_time())
+    shelf.prepare(library.database, library.profile)
+    return undone
