@@ -33,4 +33,4 @@ class Region:
 
     @classmethod
     def from_json(cls, parts: dict[str, Any]) -> Self:
-        return cls(**parts | {"plane": Plane(parts["plane"])})
+        return cls(Plane(parts["plane"]), parts["x"], parts["y"], parts["radius"])

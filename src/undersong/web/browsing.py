@@ -9,7 +9,7 @@ from pydantic.dataclasses import dataclass
 
 from undersong.app.browsing import atlas, pages
 from undersong.app.browsing.browser import Browser
-from undersong.app.browsing.shown import Page, ShownAlbum, ShownArtist
+from undersong.app.browsing.shown import Page, ShownAlbum, ShownArtist, ShownTrack
 from undersong.app.home import DEFAULT_PROFILE
 from undersong.app.station import Station
 from undersong.domain.region import Plane, Region
@@ -58,6 +58,11 @@ def browsing_routes(station: Station) -> APIRouter:
     def artist(key: Key, part: Part) -> Json:
         """An artist's albums, and their tracks on the albums of others."""
         return Json(asdict(pages.of_artist(browser.index, key, part)))
+
+    @router.get("/artists/{key}/tracks", response_model=Page[ShownTrack])
+    def artists_tracks(key: Key, part: Part) -> Json:
+        """All of an artist's tracks, album by album from the oldest."""
+        return Json(asdict(pages.tracks_of_artist(browser.index, key, part)))
 
     @router.get("/albums", response_model=Page[ShownAlbum])
     def albums(part: Part, order: pages.Order = "name", start: Words = "") -> Json:

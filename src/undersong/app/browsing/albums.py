@@ -147,12 +147,14 @@ def _in_order(songs: list[Song]) -> list[Song]:
     places = [_place(x) for x in songs if x.number]
     if len(set(places)) == len(songs):
         return sorted(songs, key=_place)
+    last_disc = max(x.disc for x in songs) or 1
     trusted = 4 * len(set(places)) > 3 * len(places)
 
     def order(song: Song) -> tuple[int, bool, int, str, int]:
         number = song.number if trusted else 0
         name = _DIGITS.sub(lambda digits: digits[0].zfill(6), song.name.casefold())
-        return song.disc or 1, not number, number, name, song.row
+        disc = song.disc or (1 if number else last_disc)
+        return disc, not number, number, name, song.row
 
     return sorted(songs, key=order)
 

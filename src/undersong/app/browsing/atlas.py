@@ -44,7 +44,7 @@ def points(index: Index) -> bytes:
     """Four little-endian int16 for each track: across and up in sound, and then in mood."""
     mapped = index.tracks["mapped"]
     places = np.hstack([index.tracks[plane][mapped] for plane in Plane]).clip(-1, 1)
-    return np.nan_to_num(np.rint(_ONE * places), nan=_NOWHERE).astype("<i2").tobytes()
+    return bytes(np.nan_to_num(np.rint(_ONE * places), nan=_NOWHERE).astype("<i2").data)
 
 
 def place(index: Index, row: int) -> Placed:

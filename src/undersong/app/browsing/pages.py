@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from undersong.app.browsing.building import sort_name
-from undersong.app.browsing.index import Index
+from undersong.app.browsing.index import Index, Table
 from undersong.app.browsing.search import search
 from undersong.app.browsing.shown import (
     Page,
@@ -93,7 +93,7 @@ def albums(index: Index, order: Order, start: str, part: slice) -> Page[ShownAlb
 
 
 def of_artist(index: Index, key: str, part: slice) -> ArtistPage:
-    row = _first(index.artists["key"] == np.uint64(int(key, 16)), "artist")
+    row = _row(index.artists, key, "artist")
     own = index.albums["artist"] == row
     rows = np.flatnonzero(own)
     rows = rows[index.albums["year"][rows].argsort(kind="stable")]
@@ -103,8 +103,16 @@ def of_artist(index: Index, key: str, part: slice) -> ArtistPage:
     )
 
 
+def tracks_of_artist(index: Index, key: str, part: slice) -> Page[ShownTrack]:
+    """All of them, album by album from the oldest."""
+    row = _row(index.artists, key, "artist")
+    albums = index.albums[["artist", "year"]][index.tracks["album"]]
+    rows = np.flatnonzero((index.tracks["artist"] == row) | (albums["artist"] == row))
+    return page(index, track, rows[albums["year"][rows].argsort(kind="stable")], part)
+
+
 def of_album(index: Index, key: str, part: slice) -> AlbumPage:
-    row = _first(index.albums["key"] == np.uint64(int(key, 16)), "album")
+    row = _row(index.albums, key, "album")
     rows = index.albums["first"][row] + np.arange(index.albums["tracks"][row])
     return AlbumPage(album(index, row), page(index, track, rows, part))
 
@@ -118,6 +126,10 @@ def _from(index: Index, names: NDArray[Any], rows: Rows, start: str) -> Rows:
         return sort_name(index.text(names[rows[place]]))
 
     return rows[bisect_left(range(len(rows)), sort_name(start), key=name) :] if start else rows
+
+
+def _row(table: Table, key: str, what: str) -> int:
+    return _first(table["key"] == np.uint64(int(key, 16)), what)
 
 
 def _first(matches: Mask, what: str) -> int:

@@ -39,7 +39,8 @@ class RegionGuide:
         self._count = int(np.count_nonzero(self._inside & catalog.playable))
         rank = np.searchsorted(np.sort(distance[catalog.playable & ~self._inside]), distance)
         outside = _AT_THE_EDGE - (SCORE_LIMIT + _AT_THE_EDGE) * rank / (rank + _HALFWAY_RANK)
-        rarity = np.log(max(np.count_nonzero(catalog.playable), 1) / max(self._count, 1))
+        self._playable = int(np.count_nonzero(catalog.playable))
+        rarity = np.log(max(self._playable, 1) / max(self._count, 1))
         inside = min(rarity, SCORE_LIMIT)
         self._score: Column = np.where(self._inside, inside, outside).astype(np.float32)
 
@@ -54,7 +55,7 @@ class RegionGuide:
         return f"{where} the region that you chose on the map of {self._region.plane}."
 
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
-        wanted = min(moment.course.left or _ENOUGH, np.count_nonzero(catalog.playable))
+        wanted = min(moment.course.left or _ENOUGH, self._playable)
         if moment.course.done or self._count >= wanted:
             return []
         return [Tell("That region of the map has few tracks, so the nearest others play too.")]

@@ -3,10 +3,14 @@
 import { Mixer } from "./audio/mixer.js";
 import { activityView } from "./panels/activity/panel.js";
 import { breaksView } from "./panels/breaks/panel.js";
+import { Browse } from "./panels/browse/panel.js";
 import { FeelingCard } from "./panels/feeling/panel.js";
 import { focusView } from "./panels/focus/panel.js";
 import { journeyView } from "./panels/journey/panel.js";
 import { bindLists } from "./panels/lists/panel.js";
+import { mapView } from "./panels/map/panel.js";
+import { bindMenu } from "./panels/menu/panel.js";
+import { Wishes } from "./panels/menu/wishes.js";
 import { outsideView } from "./panels/outside/panel.js";
 import { Question } from "./panels/question/panel.js";
 import { bindReport } from "./panels/report/panel.js";
@@ -31,6 +35,8 @@ const player = new Player(mixer, { onChange: draw, onError: showError });
 const weather = new Weather();
 const question = new Question(player);
 const feeling = new FeelingCard(player);
+const wishes = new Wishes(player);
+const browse = new Browse(wishes);
 const drawMessages = messagesView(player);
 const stateViews = [
   trackView(),
@@ -46,6 +52,8 @@ const stateViews = [
   activityView(player),
   journeyView(player),
   outsideView(weather),
+  mapView(player, wishes),
+  browse.view,
   question.view,
   feeling.view,
 ];
@@ -57,6 +65,7 @@ function draw() {
 }
 
 bindShortcuts({ player, volume: new Volume(mixer), question, feeling });
+bindMenu(wishes, browse);
 bindLists(player);
 bindWeather(weather);
 bindReport(player);
