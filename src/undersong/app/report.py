@@ -43,3 +43,8 @@ def report(library: "Library", guide: str, now: datetime) -> Report:
     teller = import_module(f"undersong.app.{guide}.report")
     found = teller.find(library, library.profile, now)
     return Report(guide, found, teller.parts(found), teller.WINDOW)
+
+
+def significance(p: float) -> str:
+    """A p-value as every report words it."""
+    return "p < 0.01" if p < 0.01 else f"p = {p:.2f}"

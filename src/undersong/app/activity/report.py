@@ -12,7 +12,7 @@ from undersong.app import shelf
 from undersong.app.activity import own
 from undersong.app.analyses import refresh_traits
 from undersong.app.library import Library
-from undersong.app.report import Part, Table
+from undersong.app.report import Part, Table, significance
 from undersong.domain.archetype import Archetype
 from undersong.guides.activity.names import GROUPS
 from undersong.guides.activity.pipeline.features import SINGLE, Choice
@@ -138,7 +138,9 @@ def _components(study: Study) -> Part:
 
 
 def _contrasts(study: Study) -> Part:
-    tests = [f"{name}, {_p(x.p)}" for name, x in study.contrasts.items() if x.p is not None]
+    tests = [
+        f"{name}, {significance(x.p)}" for name, x in study.contrasts.items() if x.p is not None
+    ]
     text = f"Kruskal and Wallis's test of a difference between the groups: {'; '.join(tests)}."
     tables = [
         Table(
@@ -240,15 +242,11 @@ def _ratings(found: Findings) -> Part:
         "archetypes. A small p says that it was higher for the tracks that you rated good."
     )
     rows = [
-        [name.title(), *map(cell, x.bands.values()), "" if x.p is None else _p(x.p)]
+        [name.title(), *map(cell, x.bands.values()), "" if x.p is None else significance(x.p)]
         for name, x in found.ratings.items()
     ]
     table = Table("Rated good for the activity", [["Group", *_titled(BANDS), "Test"], *rows])
     return Part("ratings", title, text, [table])
-
-
-def _p(chance: float) -> str:
-    return "p < 0.01" if chance < 0.01 else f"p = {chance:.2f}"
 
 
 def _shares(shares: Iterable[float]) -> list[str]:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from undersong.app import sensing
 from undersong.app.library import Library
-from undersong.app.report import Part, Table
+from undersong.app.report import Part, Table, significance
 from undersong.guides.focus import tables
 from undersong.guides.focus.concentration.tables import Evaluation, Score, Weight
 from undersong.guides.focus.tables import Agreement, Hour, Rate
@@ -147,7 +147,7 @@ def _agreement(found: Agreement | None, ratings: int, side: str, names: Sequence
     table = _counts("Tracks, with your rating across", side, names, _LIKING, found.counts)
     if found.rho is None or found.p is None:
         return "A correlation needs both your presses and your ratings to vary.", [table]
-    p = "p < 0.01" if found.p < 0.01 else f"p = {found.p:.2f}"
+    p = significance(found.p)
     return f"Spearman's rho is {found.rho:.2f} ({p}), over {ratings:,} ratings.", [table]
 
 
