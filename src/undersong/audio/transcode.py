@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import cast
 
 import av
-from av.container import InputContainer, OutputContainer
+from av.container import InputContainer
 from av.filter import Graph
 
 from undersong.audio.probe import Cover, cover
 from undersong.audio.reading.container import audio_packets, open_container
 from undersong.audio.reading.decode import convert, decode, standard_rate
 from undersong.audio.reading.spans import split
+from undersong.audio.tagging import tag
 from undersong.domain.errors import BadAudioError
 from undersong.domain.sound import WHOLE_FILE, Span
 from undersong.domain.tags import Tags
@@ -26,7 +27,6 @@ from undersong.names import one_line
 _RUN_UP_S = 2.0
 # Watches and cars show no larger picture, and some refuse the file that holds one.
 _LARGEST_COVER_BYTES = 1_000_000
-_FFMPEG_TAG_NAMES = {"year": "date", "number": "track"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +142,7 @@ def _write(
         assert isinstance(stream, av.AudioStream)
         if encoding.bits_per_channel:
             stream.bit_rate = stream.layout.nb_channels * encoding.bits_per_channel
-        _label(output, tags, picture.data if picture else None)
+        tag(output, _on_one_line(tags), picture.data if picture else None)
         written = 0
         for frame in frames:
             frame.pts, frame.time_base = written, Fraction(1, rate)
@@ -151,31 +151,9 @@ def _write(
         output.mux(stream.encode(None))
 
 
-def _label(container: OutputContainer, tags: Tags, cover: bytes | None) -> None:
-    """Call this once the audio stream is added. A cover that is no JPEG or PNG is left out."""
-    for name, value in asdict(tags).items():
-        if value is not None:
-            container.metadata[_FFMPEG_TAG_NAMES.get(name, name)] = one_line(str(value))
-    if cover:
-        _attach(container, cover)
-
-
-def _attach(container: OutputContainer, cover: bytes) -> None:
-    # The picture goes in as it is. The stream only has to state a form that its encoder has.
-    codec, pixels = ("png", "rgb24") if cover.startswith(b"\x89PNG") else ("mjpeg", "yuvj420p")
-    decoder = cast("av.VideoCodecContext", av.CodecContext.create(codec, "r"))
-    try:
-        (picture,) = decoder.decode(av.Packet(cover))
-    except (av.FFmpegError, ValueError):
-        return
-    stream = container.add_stream(codec, width=picture.width, height=picture.height)
-    assert isinstance(stream, av.VideoStream)
-    stream.pix_fmt = pixels
-    stream.disposition = av.stream.Disposition.attached_pic
-    stream.metadata["comment"] = "Cover (front)"
-    packet = av.Packet(cover)
-    packet.stream, packet.pts, packet.dts = stream, 0, 0
-    container.mux(packet)
+def _on_one_line(tags: Tags) -> Tags:
+    texts = {name: one_line(x) for name, x in asdict(tags).items() if isinstance(x, str)}
+    return Tags(**asdict(tags) | texts)
 
 
 def _limit(frames: Iterator[av.AudioFrame], rate: int) -> Iterator[av.AudioFrame]:

@@ -1,16 +1,16 @@
 """Writing samples, tags and covers to audio files."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import av
 import numpy as np
-from av.container import OutputContainer
 from numpy.typing import NDArray
 
 from undersong.audio.synth.cover import paint
 from undersong.audio.synth.mixdown import Rendering, render
 from undersong.audio.synth.piece import Piece
+from undersong.audio.tagging import tag
 from undersong.domain.tags import Tags
 
 
@@ -43,7 +43,6 @@ _FORMATS = {
     ".wma": _Format("wmav2", (1, 2), 96_000, rates=(22050, 32000, 44100, 48000)),
 }
 _LAYOUTS = {1: "mono", 2: "stereo", 6: "5.1"}
-_FFMPEG_TAG_NAMES = {"year": "date", "number": "track"}
 
 
 def write_piece(piece: Piece, path: Path) -> Rendering:
@@ -81,11 +80,7 @@ def write(
         assert isinstance(stream, av.AudioStream)
         if form.bits_per_channel:
             stream.bit_rate = channels * form.bits_per_channel
-        for name, value in asdict(tags or Tags()).items():
-            if value is not None:
-                container.metadata[_FFMPEG_TAG_NAMES.get(name, name)] = str(value)
-        if cover and form.holds_cover:
-            _attach(container, cover)
+        tag(container, tags or Tags(), cover if form.holds_cover else None)
         container.start_encoding()
         for start in range(0, samples.shape[1], rate):
             second = np.ascontiguousarray(samples[:, start : start + rate], np.float32)
@@ -93,15 +88,3 @@ def write(
             frame.sample_rate, frame.pts = rate, start
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
-
-
-def _attach(container: OutputContainer, png: bytes) -> None:
-    (picture,) = av.CodecContext.create("png", "r").decode(av.Packet(png))
-    stream = container.add_stream("png", width=picture.width, height=picture.height)
-    assert isinstance(stream, av.VideoStream)
-    stream.pix_fmt = "rgb24"
-    stream.disposition = av.stream.Disposition.attached_pic
-    stream.metadata["comment"] = "Cover (front)"
-    packet = av.Packet(png)
-    packet.stream, packet.pts, packet.dts = stream, 0, 0
-    container.mux(packet)
