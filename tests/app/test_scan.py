@@ -180,6 +180,17 @@ def test_like_finds_an_exact_title_behind_any_number_of_others(library, music, m
     assert library.find("love").name == "Lôve"
 
 
+def test_a_scanned_path_is_found_with_no_worker_until_its_file_changes(library, music, monkeypatch):
+    tone(path := music / "Deep" / "one.flac", 10, title="One")
+    library.scan(music)
+    with monkeypatch.context() as patch:
+        patch.delattr(reference, "Workers")
+        scanned = library.find(path)
+    assert scanned == library.find("deep one")
+    tone(path, 11, title="Another")
+    assert library.find(path).id != scanned.id
+
+
 def test_a_second_scan_waits_its_turn(library, music):
     waiting = threading.Event()
 

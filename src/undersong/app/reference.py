@@ -26,7 +26,7 @@ def find(database: Database, words: str) -> Reference:
     """The track with this path, id or search words. A file need not be in the library."""
     path = absolute(words)
     if os.path.isfile(path):  # noqa: PTH113  # the words may be too long for a path
-        return _from_file(database, path)
+        return _scanned(database, path) or _from_file(database, path)
     with database.read() as db:
         matches = tracks.copies(db, fold(words)) or tracks.best_matches(db, words, _MOST_MATCHES)
     # An exact title beats a word of a longer title, which beats a word of an album or a path.
@@ -37,6 +37,14 @@ def find(database: Database, words: str) -> Reference:
         )
     best = matches[0]
     return Reference(best.id, best.name) if best.id else _from_file(database, Path(best.path))
+
+
+def _scanned(database: Database, path: Path) -> Reference | None:
+    """The file's track, if the library has it as one track, which saves starting a worker."""
+    status = path.stat()
+    with database.read() as db:
+        found = tracks.in_file(db, path, status.st_size, status.st_mtime_ns)
+    return next((Reference(x.id, x.name) for x in found if x.id and x.start_s is None), None)
 
 
 def _from_file(database: Database, path: Path) -> Reference:

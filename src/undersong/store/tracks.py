@@ -1,7 +1,9 @@
 """Reading tracks back, with their tags, traits and status."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from math import inf
+from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
@@ -10,7 +12,7 @@ from undersong.domain.track import Track, assemble
 from undersong.names import fold
 from undersong.store.analyses import TRAIT_COLUMNS, traits_from
 from undersong.store.files import TAG_COLUMNS, absolute
-from undersong.store.roots import Branch, condition
+from undersong.store.roots import Branch, branches, condition
 
 # A track is listed at every file that can be reached, and at one only when none can.
 _LISTED = """(reachable OR places.track ISNULL OR file = (
@@ -35,6 +37,16 @@ def best_matches(db: Connection, query: str, limit: int) -> list[Track]:
 def copies(db: Connection, track: str) -> list[Track]:
     """The track at each of its locations."""
     return list(_select(db, "places.track = ?", [track]))
+
+
+def in_file(db: Connection, path: Path, size: int, mtime_ns: int) -> list[Track]:
+    """The tracks of the file at this path, if a scan has analysed it as it now is."""
+    test = """file = (SELECT id FROM files
+        WHERE root = ? AND path = ? AND size = ? AND mtime_ns = ? AND settled)"""
+    for branch in branches(db, (path.parent,)):
+        place = branch.root.id, os.fsencode(branch.prefix + path.name)
+        return list(_select(db, test, [*place, size, mtime_ns]))
+    return []
 
 
 def with_reasons(db: Connection, among: Iterable[Branch]) -> list[Track]:
