@@ -71,7 +71,7 @@ def make(
     lately = _last_lists(history[listed]) if seed is None else []
     if seed is not None and listed.any():
         history = history[~listed]
-    guides = guides_for(situation, brief(database, profile, situation))
+    guides = guides_for(situation, replace(brief(database, profile, situation), learning=False))
     with database.read() as db:
         rulebook = rules.load(db, profile, at)
     catalog = shelf.load_catalog(database, within)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
-from undersong.domain.catalog import Catalog, Column
+from undersong.domain.catalog import Catalog, Column, Rows
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Listen
 from undersong.domain.mood import Feeling
@@ -123,10 +123,25 @@ class Briefing:
 
     weather: Weather = field(default_factory=Weather)
     training: Training | None = None
+    learning: bool = True
+    """Whether listens will be observed. Nobody listens while a list is made."""
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    """A guide's part of the situation, as the mix weighs it against the others."""
+
+    words: str
+    """To follow "music that suits", such as "sleeping"."""
+    firm: bool = False
+    """Whether a track meets it or does not, as with a cadence, so that there is no middle way."""
 
 
 class Guide(Protocol):
     """Says how well each track suits one part of a situation. Does no I/O."""
+
+    @property
+    def aim(self) -> Aim: ...
 
     def fit(self, history: History, catalog: Catalog) -> None:
         """Forget everything, and learn from this history."""
@@ -145,3 +160,25 @@ class Guide(Protocol):
 
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
         """What the guide asks of the session while this track plays, which follows `moment`."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Leg:
+    """What is left of a way to one track."""
+
+    rows: Rows
+    """Those that may come next, in their order along the way, and last its end."""
+    due: bool
+    """Whether the end should be next."""
+
+    @property
+    def end(self) -> int:
+        return int(self.rows[-1])
+
+
+@runtime_checkable
+class Leader(Guide, Protocol):
+    """A guide with a track to arrive at. Until then, the others choose only among its steps."""
+
+    def leg(self, catalog: Catalog, moment: Moment) -> Leg | None:
+        """None once it has arrived."""

@@ -9,6 +9,7 @@ from undersong.guides.mood import MoodGuide
 from undersong.guides.region import RegionGuide
 from undersong.guides.serendipity import SerendipityGuide
 from undersong.guides.sound import SoundGuide
+from undersong.guides.sound.path import PathGuide
 from undersong.guides.weather.guide import WeatherGuide
 
 
@@ -16,10 +17,13 @@ def guides_for(wanted: Situation, briefing: Briefing | None = None) -> list[Guid
     """Unfitted guides, with the one that has most to say of a track first."""
     briefing = briefing or Briefing()
     guides: list[Guide | None] = [
-        SoundGuide(wanted.like) if wanted.like else None,
+        PathGuide(wanted.like, wanted.to) if wanted.to else None,
+        SoundGuide(wanted.like) if wanted.like and not wanted.to else None,
         RegionGuide(wanted.region) if wanted.region else None,
         MoodGuide(wanted.mood) if wanted.mood else None,
-        ActivityGuide(wanted.activity, briefing.training) if wanted.activity else None,
+        ActivityGuide(wanted.activity, briefing.training, briefing.learning)
+        if wanted.activity
+        else None,
         CadenceGuide(wanted.cadence) if wanted.cadence else None,
         WeatherGuide(wanted.weather, briefing.weather) if wanted.weather else None,
         focus_guide(wanted.system) if wanted.focus else None,

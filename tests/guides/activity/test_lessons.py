@@ -8,6 +8,7 @@ from undersong.domain.guide import SCORE_LIMIT
 from undersong.domain.history import History
 from undersong.domain.listen import Outcome
 from undersong.domain.situation import Situation
+from undersong.guides.activity import lessons
 from undersong.guides.activity.guide import ActivityGuide
 
 MIDWAY = moment(done=20, done_s=4000)
@@ -85,3 +86,15 @@ def test_an_activity_whose_examples_are_gone_has_no_opinion_and_says_why():
     guide = taught("cooking", tracks, during("cooking", Outcome.FILED, "gone"))
     assert not guide.score(tracks, MIDWAY).any()
     assert "activity add" in guide.requests("0", tracks, moment())[0].notice
+
+
+def test_a_press_builds_no_model_and_teaches_what_a_list_would_learn(monkeypatch):
+    tracks, _ = library("disco", "pop")
+    (skip,) = during("drinking", Outcome.SKIPPED, 0)
+    listing = ActivityGuide("drinking", None, learning=False)
+    listing.fit(History.of([skip]), tracks)
+    live = taught("drinking", tracks, [])
+    monkeypatch.delattr(lessons, "Liking")
+    live.observe(skip, tracks)
+    assert np.allclose(live.score(tracks, MIDWAY), listing.score(tracks, MIDWAY), atol=1e-3)
+    listing.fit(History.of([]), tracks)  # A list with nothing to learn from builds none either.

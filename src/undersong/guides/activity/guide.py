@@ -3,7 +3,7 @@
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Rows
-from undersong.domain.guide import SCORE_LIMIT, Moment, Request, Tell
+from undersong.domain.guide import SCORE_LIMIT, Aim, Moment, Request, Tell
 from undersong.domain.history import History
 from undersong.domain.listen import Listen, Outcome
 from undersong.domain.training import Training
@@ -30,13 +30,14 @@ _OPENINGS = {Stage.WARM_UP: "to warm up", Stage.COOL_DOWN: "to cool down"}
 class ActivityGuide:
     """For one of the fourteen by its proper name, or for any other from its examples alone."""
 
-    def __init__(self, activity: str, training: Training | None) -> None:
-        self._activity, self._training = activity, training
+    def __init__(self, activity: str, training: Training | None, learning: bool = True) -> None:
+        self._activity, self._training, self._learning = activity, training, learning
         self._scored: tuple[Limit, Column] | None = None
+        self.aim = Aim(activity)
 
     def fit(self, history: History, catalog: Catalog) -> None:
         self._prior = Prior(self._activity, catalog, self._training)
-        self._lessons = Lessons(self._activity, catalog)
+        self._lessons = Lessons(self._activity, catalog, learning=self._learning)
         self._lessons.add(history)
         self._latest = _heard(history, catalog)[-_RESTING:]
         self._weigh(catalog)

@@ -20,10 +20,10 @@ _MOST_LISTENS = 20_000
 class Lessons:
     """For each row of one catalog."""
 
-    def __init__(self, activity: str, catalog: Catalog) -> None:
-        self._activity, self._catalog = activity, catalog
+    def __init__(self, activity: str, catalog: Catalog, *, learning: bool) -> None:
+        """If it will go on `learning`, the slow part is built at once, and not by a press."""
+        self._activity, self._catalog, self._learning = activity, catalog, learning
         self._liking: Liking | None = None
-        """Built by the first listen that tells anything, since it takes a while."""
         self.approved: Mask = np.zeros(len(catalog), bool)
         """Given as an example or judged good, by the listener's last word on it."""
         self.rejected: Mask = np.zeros(len(catalog), bool)
@@ -42,12 +42,12 @@ class Lessons:
 
         rated = _as_liking(history, verdict, suits)
         told = np.flatnonzero((evidence(rated).precision > 0) & (rows >= 0))[-_MOST_LISTENS:]
-        if not len(told):
-            return False
-        if self._liking is None:
+        if self._liking is None and (len(told) or self._learning):
             self._liking = Liking(self._catalog, rated[told])
-        else:
+        elif self._liking is not None and len(told):
             self._liking.add(rated[told])
+        if self._liking is None or not len(told):
+            return False
         self.liking = self._liking.mean - self._liking.mean.mean()
         return True
 
