@@ -85,6 +85,13 @@ def test_a_renamed_image_is_found_by_the_sheets_name_or_by_being_alone(split):
     lost = SHEET.replace("image.flac", "CDImage.wav")
     assert split(lost, beside=()) == PARTS
     assert split(lost, "image.flac.cue") == PARTS
+
+
+def test_a_sheet_that_fits_no_file_is_held_against_the_largest(split, tmp_path):
+    lost = SHEET.replace("image.flac", "CDImage.wav")
+    with pytest.raises(BadTextError, match=r"unrelated\.cue is for CDImage\.wav, which is not"):
+        split(lost, "unrelated.cue")
+    (tmp_path / "other.flac").write_bytes(b"larger")
     assert split(lost, "unrelated.cue") == {}
 
 

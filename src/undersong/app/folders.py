@@ -40,13 +40,22 @@ def forget(database: Database, named: Iterable[Folder]) -> None:
     paths = [_resolve(database, folder) for folder in named]
     with database.write() as db:
         for path in paths:
-            if not (inside := [r for r in roots.every(db) if r.path.is_relative_to(path)]):
+            if not (held := [r for r in roots.every(db) if r.path.is_relative_to(path)]):
                 raise UndersongError(
                     f"{path} is not a remembered folder; `undersong doctor` lists those, and "
                     "--exclude leaves out a part of one."
                 )
-            for root in inside:
+            for root in held:
                 roots.remove(db, root)
+
+
+def inside(database: Database, folder: Folder) -> Path:
+    """The absolute path of a folder that must be in the library."""
+    path = _resolve(database, folder)
+    with database.read() as db:
+        if not roots.branches(db, (path,)):
+            raise UndersongError(f"{path} is not in the library; add it first.")
+    return path
 
 
 def exclude(database: Database, patterns: Iterable[str]) -> None:
@@ -99,12 +108,14 @@ def _resolve(database: Database, folder: Folder) -> Path:
     except TimeoutError:
         return path
     with database.read() as db:
-        inside = (x for x in found if ".." not in x.parts and roots.branches(db, (x,)))
-        return next(inside, found[0])
+        known = (x for x in found if ".." not in x.parts and roots.branches(db, (x,)))
+        return next(known, found[0])
 
 
 def _as_pattern(database: Database, pattern: str) -> str:
     """A path as the shell completes it stands for that very place."""
+    if not pattern.strip():
+        raise UndersongError("An exclusion cannot be empty; give a name or a pattern.")
     if not (os.sep in pattern and os.path.exists(absolute(pattern))):  # noqa: PTH110
         return pattern
     path = _resolve(database, pattern)

@@ -60,9 +60,10 @@ class Library:
             raise UndersongError(
                 "No folder is known yet; name one, as in `undersong scan ~/Music`."
             )
-        report = Scan(self.database, self.home.scan_lock, within, jobs).run(on_progress)
+        scan = Scan(self.database, self.home.scan_lock, within, jobs)
+        scan.run(on_progress)
         shelf.prepare(self.database, self.profile)
-        return report
+        return scan.report()
 
     def forget(self, *named: Folder, exclude: str | Iterable[str] = ()) -> None:
         """Drop remembered folders and exclusions. History and analyses stay."""

@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
@@ -11,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 
 from undersong.audio.reading.formats import SUFFIXES
 from undersong.audio.reading.tags import read_tags
-from undersong.connect.text import BadTextError, read_lines
+from undersong.connect.text import BadTextError, caseless, read_lines
 from undersong.domain.errors import cause
 from undersong.domain.sound import Span
 from undersong.domain.tags import Tags
@@ -87,7 +86,8 @@ def parts_of(
 ) -> dict[Span, Tags]:
     """The tracks of an image, or none for an ordinary file. `tags` fill in what the sheet lacks.
 
-    Raises `BadTextError` if the only sheets for this file are broken, and `OSError`.
+    Raises `BadTextError` if the only sheets for this file are broken, and `OSError`. A sheet that
+    fits no file in the folder is held against the largest, which it most likely meant.
     """
     found = [
         (f"the cue sheet {name}", sheet, sheet.starts.get(entry, []))
@@ -104,13 +104,15 @@ def parts_of(
     for name, sheet, starts in found:
         if len(sheet.starts) <= 1 or len(starts) > 1:
             raise BadTextError(f"{name} is broken: {sheet.fault}")
+    if not found and (stray := _stray(audio, sheets)):
+        raise BadTextError(stray)
     return {}
 
 
 def files_of(sheet_path: Path) -> list[Path]:
     """The music files that a sheet describes. Raises `BadTextError` for none, and `OSError`."""
     sheet = parse(read_lines(sheet_path, largest=_LARGEST_FILE))
-    music = sorted(p for p in sheet_path.parent.iterdir() if p.suffix.lower() in SUFFIXES)
+    music = _music_in(sheet_path.parent)
     if files := [p for p in music if _entry_for(p, sheet_path.name, sheet) is not None]:
         return files
     raise BadTextError(sheet.fault or "the audio that it names is not beside it")
@@ -151,13 +153,33 @@ def _entry_for(audio: Path, sheet_name: str, sheet: Sheet) -> str | None:
             return name
     if len(lost) == len(sheet.starts) <= 1:
         namesake = any(_same(Path(sheet_name).stem, name) for name in (audio.stem, audio.name))
-        if namesake or sum(p.suffix.lower() in SUFFIXES for p in audio.parent.iterdir()) == 1:
+        if namesake or len(_music_in(audio.parent)) == 1:
             return next(iter(lost), "")
     return None
 
 
+def _stray(audio: Path, sheets: Sheets) -> str | None:
+    """What to say of a sheet that fits none of the folder's files, if this is their largest."""
+    for name, sheet in _read(audio.parent, sheets).items():
+        if any(os.path.isfile(audio.parent / x) for x in sheet.starts):  # noqa: PTH113
+            continue
+        music = _music_in(audio.parent)
+        if audio != max(music, key=lambda path: path.stat().st_size, default=None):
+            return None
+        if all(_entry_for(other, name, sheet) is None for other in music):
+            if named := next(iter(sheet.starts), None):
+                return f"the cue sheet {name} is for {named}, which is not in its folder"
+            return f"the cue sheet {name} is broken: {sheet.fault}"
+    return None
+
+
+def _music_in(folder: Path) -> list[Path]:
+    named = (x for x in folder.iterdir() if x.suffix.lower() in SUFFIXES)
+    return sorted(x for x in named if not x.name.startswith(".") and x.is_file())
+
+
 def _same(a: str, b: str) -> bool:
-    return unicodedata.normalize("NFC", a).casefold() == unicodedata.normalize("NFC", b).casefold()
+    return caseless(a) == caseless(b)
 
 
 def _parts(starts: list[tuple[float, dict[str, str]]], tags: Tags) -> dict[Span, Tags]:

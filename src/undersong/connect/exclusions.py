@@ -3,12 +3,11 @@
 import errno
 import fnmatch
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from undersong.connect.text import BadTextError, read_lines
+from undersong.connect.text import BadTextError, caseless, read_lines
 
 IGNORE_FILE = ".undersongignore"
 _LARGEST_FILE = 100_000
@@ -64,4 +63,4 @@ def excluded(path: str, among: Sequence[Rule]) -> bool:
 
 def _spelling(path: str) -> str:
     """The same whatever the case, the kind of slash and the form of accents."""
-    return unicodedata.normalize("NFC", path).casefold().replace("\\", "/")
+    return caseless(path).replace("\\", "/")

@@ -1,7 +1,7 @@
 """One scan: hands files to the workers and stores what comes back."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
 from sqlite3 import Connection
@@ -16,11 +16,12 @@ from undersong.app.scan.progress import Pace, Phase, Progress, Report
 from undersong.app.scan.survey import survey
 from undersong.app.workers import CrashError, Workers, default_jobs, outcome, timeout_s
 from undersong.audio.families import VERSIONS
+from undersong.connect.folders import Sight, statuses
 from undersong.domain.errors import BadAudioError, ReadError, cause
 from undersong.domain.sound import WHOLE_FILE
 from undersong.store import analyses, files, roots, tracks
 from undersong.store.database import Database
-from undersong.store.roots import Root
+from undersong.store.roots import Branch, Root
 
 _FAMILIES = analyses.signature(VERSIONS)
 
@@ -29,43 +30,78 @@ _HEAD_START = 8
 # Each worker has a second decoding waiting, or this many readings of tags in place of one.
 _READINGS_PER_DECODING = 16
 _TURN_S = 0.1
+_STILL_GROWING = "it is still being written"
+
+
+Touched = dict[Path, set[str]]
+"""For some roots, the folders whose own files have changed, as in "Jazz/"."""
 
 
 class Scan:
-    """`run` it once. Any thread may read `progress` or call `stop`."""
+    """`run` it once. Any thread may read `progress` or call `stop`.
+
+    It scans the folders `within`, or all for none, and whatever `news` brings meanwhile. With None
+    it scans only that. `on_listed` is given each whole root as it was seen, and the exclusions.
+    """
 
     def __init__(
-        self, database: Database, lock: Path, within: tuple[Path, ...], workers: int | None = None
+        self,
+        database: Database,
+        lock: Path,
+        within: tuple[Path, ...] | None,
+        workers: int | None = None,
+        *,
+        news: Callable[[], Touched] = dict,
+        on_listed: Callable[[Path, dict[str, Sight], list[str]], object] = lambda *_: None,
     ) -> None:
         self.progress = Progress(Phase.LISTING)
-        self._database, self._lock, self._within = database, FileLock(lock), within
+        self.within = within
+        self.touched: Touched = {}
+        """All that `news` has brought."""
+        self._database, self._lock = database, FileLock(lock)
+        self._news, self._on_listed = news, on_listed
         self._count = workers or default_jobs()
         self._workers = Workers(self._count)
         self._stopped = threading.Event()
         self._on_progress: Callable[[Progress], object] = lambda _: None
 
         self._agenda = Agenda()
+        self._taken: set[tuple[int, files.Stamp]] = set()
         self._running: dict[Future[Any], Task] = {}
         self._pace = Pace()
         self._total = self._analysed = self._excluded = self._playable = 0
         self._postponed: dict[str, str] = {}
         self._offline: dict[Root, str] = {}
 
-    def run(self, on_progress: Callable[[Progress], object] | None = None) -> Report:
+    def run(self, on_progress: Callable[[Progress], object] | None = None) -> None:
         """Scan to the end, or until stopped. All that is finished by then has been stored."""
         self._on_progress = on_progress or self._on_progress
         if self._take_lock():
             try:
                 with self._workers:
-                    refresh_traits(self._database)
-                    self._list()
+                    if self.within is not None:
+                        refresh_traits(self._database)
+                        self._list(self.within)
+                    self._follow_news()
                     while (self._agenda or self._running) and not self.stopped:
                         self._turn(_TURN_S)
+                        self._follow_news()
                 with self._database.write(durable=False) as db:
                     files.drop_vacated(db)
             finally:
                 self._lock.release()
-        return self._report()
+
+    def report(self) -> Report:
+        with self._database.read() as db:
+            scanned = roots.branches(db, self.within or ())
+            return Report(
+                analysed=self._analysed,
+                excluded=self._excluded,
+                statuses=tracks.count(db, scanned),
+                noted=tracks.with_reasons(db, scanned),
+                postponed=self._postponed,
+                offline=list(self._offline.values()),
+            )
 
     def stop(self) -> None:
         self._stopped.set()
@@ -84,19 +120,37 @@ class Scan:
                 return True
         return False
 
-    def _list(self) -> None:
+    def _list(self, within: tuple[Path, ...]) -> None:
         with self._database.read() as db:
-            wanted = roots.branches(db, self._within)
+            wanted, patterns = roots.branches(db, within), roots.exclusions(db)
         for branch in (branch for branch in wanted if self._reach(branch.root)):
-            for tasks, listing in survey(self._database, branch, _FAMILIES):
-                if self.stopped:
-                    return
-                for task in tasks:
+            sights = self._survey(branch)
+            if not (branch.prefix or self.stopped):
+                self._on_listed(branch.root.path, sights, patterns)
+
+    def _follow_news(self) -> None:
+        for path, touched in self._news().items():
+            self.touched.setdefault(path, set()).update(touched)
+            with self._database.read() as db:
+                found = [root for root in roots.every(db) if root.path == path]
+            for root in filter(self._reach, found):
+                self._survey(Branch(root), touched)
+
+    def _survey(self, branch: Branch, only: Collection[str] | None = None) -> dict[str, Sight]:
+        sights = {}
+        for tasks, listing in survey(self._database, branch, _FAMILIES, only):
+            if self.stopped:
+                break
+            for task in tasks:
+                if (version := (task.file.id, task.file.stamp)) not in self._taken:
+                    self._taken.add(version)
                     self._agenda.push(task)
-                self._total += len(tasks)
-                self._postponed |= {str(e.filename): cause(e) for e in listing.unreadable}
-                self._excluded += len(listing.excluded)
-                self._turn(0, listing=True)
+                    self._total += 1
+            self._postponed |= {str(e.filename): cause(e) for e in listing.unreadable}
+            self._excluded += len(listing.excluded)
+            sights |= listing.sights
+            self._turn(0, listing=True)
+        return sights
 
     def _reach(self, root: Root) -> bool:
         if root not in self._offline and (
@@ -113,6 +167,7 @@ class Scan:
             results = [
                 (t, r) for t, r in results if not isinstance(r, ReadError) or self._reach(t.root)
             ]
+            results = [(t, _STILL_GROWING if _has_changed(t) else r) for t, r in results]
             with self._database.write(durable=False) as db:
                 for task, result in results:
                     self._store(db, task, result)
@@ -187,17 +242,14 @@ class Scan:
         self.progress = progress
         self._on_progress(progress)
 
-    def _report(self) -> Report:
-        with self._database.read() as db:
-            scanned = roots.branches(db, self._within)
-            return Report(
-                analysed=self._analysed,
-                excluded=self._excluded,
-                statuses=tracks.count(db, scanned),
-                noted=tracks.with_reasons(db, scanned),
-                postponed=self._postponed,
-                offline=list(self._offline.values()),
-            )
+
+def _has_changed(task: Task) -> bool:
+    """Since it was listed. What a worker made of it then says nothing of the finished file."""
+    try:
+        (status,) = statuses(task.root.path, [task.file.path])
+    except TimeoutError:
+        return False
+    return status is not None and (status.st_size, status.st_mtime_ns) != task.file.stamp[:2]
 
 
 def _weight(task: Task) -> int:

@@ -1,11 +1,12 @@
 """Comparing what a folder holds with what the store remembers of it."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import accumulate
+from sqlite3 import Connection
 
 from undersong.app.scan.agenda import Task
-from undersong.connect.folders import Listing, walk
+from undersong.connect.folders import Listing, folder_of, walk, ways_to
 from undersong.store import files, roots
 from undersong.store.database import Database
 from undersong.store.files import File
@@ -14,24 +15,33 @@ from undersong.store.roots import Branch
 # Writes stay short, and on a slow drive the first files are at work while the rest are listed.
 _BATCH_S = 0.25
 _BATCH_FILES = 2000
+# For more folders than this, one query for the whole root is quicker than one for each.
+_FEW_FOLDERS = 25
 
 
 def survey(
-    database: Database, branch: Branch, families: str
+    database: Database, branch: Branch, families: str, only: Collection[str] | None = None
 ) -> Iterator[tuple[list[Task], Listing]]:
     """Note what is new, changed, missing or back. Yields the work to do and what was seen.
 
-    A file whose analysis has other descriptor `families` than these is work too.
+    A file whose analysis has other descriptor `families` than these is work too. With `only`, it
+    keeps to the files that are directly in those folders.
     """
     with database.read() as db:
-        unseen = files.under(db, branch)
+        unseen = files.under(db, branch) if only is None else _directly_in(db, branch, only)
         patterns = roots.exclusions(db)
     root, excluded = branch.root, set[str]()
+    if only is None:
+        listings = walk(root.path, patterns, branch.prefix)
+    else:
+        listings = walk(root.path, patterns, enters=ways_to(only).__contains__)
 
-    for batch in _batches(walk(root.path, patterns, branch.prefix)):
+    for batch in _batches(listings):
         excluded.update(batch.excluded)
         tasks, changed = [], []
         for found in batch.files:
+            if only is not None and folder_of(found.path) not in only:
+                continue
             stamp = found.size, found.mtime_ns, found.sheets.stamp
             known = unseen.pop(found.path, None)
             if known and known.stamp == stamp:
@@ -55,6 +65,14 @@ def survey(
             files.drop(db, unwanted)
 
 
+def _directly_in(db: Connection, branch: Branch, folders: Collection[str]) -> dict[str, File]:
+    prefixes = folders if len(folders) <= _FEW_FOLDERS and "" not in folders else [""]
+    below = (
+        x for prefix in prefixes for x in files.under(db, Branch(branch.root, prefix)).values()
+    )
+    return {file.path: file for file in below if folder_of(file.path) in folders}
+
+
 def _needs_work(file: File, families: str) -> bool:
     return not file.settled or file.families not in (None, families)
 
@@ -68,6 +86,7 @@ def _batches(listings: Iterator[Listing]) -> Iterator[Listing]:
     for listing in listings:
         batch.excluded += listing.excluded
         batch.unreadable += listing.unreadable
+        batch.sights |= listing.sights
         for file in listing.files:
             batch.files.append(file)
             if len(batch.files) >= _BATCH_FILES or time.monotonic() - since > _BATCH_S:

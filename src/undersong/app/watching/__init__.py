@@ -1,0 +1,1 @@
+"""Noticing which folders have changed, so that a scan need look at no others."""

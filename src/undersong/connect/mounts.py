@@ -1,0 +1,30 @@
+"""The drives of this machine, from its table of mounts, so that a dead one is never asked."""
+
+from pathlib import Path, PurePath
+
+import psutil
+
+# Any other kind, such as NFS, SMB, 9p or most of FUSE, can be changed behind the kernel's back.
+_LOCAL_KINDS = frozenset(
+    "apfs bcachefs btrfs ecryptfs exfat ext2 ext3 ext4 f2fs fat fat32 fuseblk hfs hfsplus jfs "  # noqa: SIM905
+    "msdos ntfs ntfs3 overlay refs reiserfs tmpfs ufs vfat xfs zfs".split()
+)
+_USUAL_PLACES = ("/media", "/mnt", "/run/media", "/Volumes")
+
+
+def is_local(folder: Path) -> bool:
+    """Whether the system knows of every change to it."""
+    around = [x for x in psutil.disk_partitions(all=True) if folder.is_relative_to(x.mountpoint)]
+    # Of two at one place, the later covers the earlier.
+    mount = max(reversed(around), key=lambda x: len(x.mountpoint), default=None)
+    return bool(mount and mount.fstype.lower() in _LOCAL_KINDS and "remote" not in mount.opts)
+
+
+def drives() -> list[Path]:
+    """Where disks and shares have been attached."""
+    points = {Path(x.mountpoint) for x in psutil.disk_partitions(all=True)}
+    return sorted(x for x in points if _is_drive(x))
+
+
+def _is_drive(point: PurePath) -> bool:
+    return bool(point.drive) or any(map(point.is_relative_to, _USUAL_PLACES))

@@ -1,0 +1,20 @@
+"""How the roots stand: how many files each has, and which of them scans have left open."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from sqlite3 import Connection
+
+
+def sizes(db: Connection) -> dict[int, int]:
+    """The number of files, by the root's id."""
+    return dict(db.execute("SELECT root, sum(present) FROM files GROUP BY root"))
+
+
+def loose_ends(db: Connection) -> Iterator[tuple[Path, str]]:
+    """The files that are missing or not read to the end, each as its root and the path from it."""
+    rows = db.execute(
+        """SELECT roots.path, files.path FROM files JOIN roots ON root = roots.id
+        WHERE reachable AND NOT (present AND settled)"""
+    )
+    return ((Path(os.fsdecode(root)), os.fsdecode(path)) for root, path in rows)
