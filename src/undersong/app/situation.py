@@ -45,7 +45,8 @@ def brief(database: Database, profile: str, settled: Situation) -> Briefing:
     if settled.weather:
         from undersong.app.weather import supply
 
-        briefing = replace(briefing, weather=supply.known(database, profile))
+        offset_s = (datetime.now().astimezone().utcoffset() or timedelta()).total_seconds()
+        briefing = replace(briefing, weather=supply.known(database, profile), offset_s=offset_s)
     if settled.activity:
         with database.read() as db:
             briefing = replace(briefing, training=training.load(db, profile))

@@ -122,6 +122,8 @@ class Briefing:
     """What guides need that is in neither the catalog nor the history."""
 
     weather: Weather = field(default_factory=Weather)
+    offset_s: float = 0.0
+    """Of the listener's clock from UTC, for imported plays that give none."""
     training: Training | None = None
     learning: bool = True
     """Whether listens will be observed. Nobody listens while a list is made."""

@@ -25,7 +25,9 @@ def guides_for(wanted: Situation, briefing: Briefing | None = None) -> list[Guid
         if wanted.activity
         else None,
         CadenceGuide(wanted.cadence) if wanted.cadence else None,
-        WeatherGuide(wanted.weather, briefing.weather) if wanted.weather else None,
+        WeatherGuide(wanted.weather, briefing.weather, briefing.offset_s)
+        if wanted.weather
+        else None,
         focus_guide(wanted.system) if wanted.focus else None,
         SerendipityGuide(wanted.familiar) if wanted.familiar is not None else None,
     ]

@@ -25,6 +25,8 @@ Value = NDArray[Any] | Words | Mapping[str, int] | tuple[object, ...]
 WORTH_KEEPING = 2000
 """In rows. Fewer are read in a few milliseconds."""
 
+_FORMAT = 1
+
 
 @dataclass(frozen=True, slots=True)
 class Snapshots:
@@ -33,7 +35,7 @@ class Snapshots:
     def load(self, name: str, key: str) -> dict[str, Any] | None:
         """What was saved under this name, if it was with this key."""
         with suppress(OSError, ValueError, EOFError), self._path(name).open("rb") as file:
-            if json.loads(file.readline()) == key:
+            if json.loads(file.readline()) == [_FORMAT, key]:
                 described = json.loads(file.readline()).items()
                 return {name: _joined(kind, x, np.load(file)) for name, (kind, x) in described}
         return None
@@ -45,7 +47,7 @@ class Snapshots:
             self.folder.mkdir(mode=0o700, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self.folder) as drafts:
                 with (draft := Path(drafts, "draft")).open("wb") as file:
-                    file.write(f"{json.dumps(key)}\n{json.dumps(described)}\n".encode())
+                    file.write(f"{json.dumps([_FORMAT, key])}\n{json.dumps(described)}\n".encode())
                     for *_, numbers in parts.values():
                         np.save(file, numbers, allow_pickle=False)
                     file.flush()
