@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Path, Query, Response
 from fastapi.responses import FileResponse
 
 from undersong.app import shelf
@@ -11,6 +11,9 @@ from undersong.app.browsing.covers import thumbnail
 from undersong.app.station import Station
 from undersong.store import tracks
 from undersong.web.views import Json
+
+PIECE_S = 10
+"""About a megabyte, of which a browser's stream holds a dozen."""
 
 # About 6 MB.
 _KEPT_THUMBNAILS = 256
@@ -37,6 +40,16 @@ def track_routes(station: Station) -> APIRouter:
         # Browsers go by the content, and a file's ending is often wrong.
         path = station.media.audio(track, transcode=transcode)
         return FileResponse(path, media_type="application/octet-stream")
+
+    @router.get("/{track}/pieces/{number}")
+    def pieces(track: str, number: Annotated[int, Path(ge=0, lt=10**6)]) -> Response:
+        """Ten seconds of the track as FLAC in MP4, for joining without gaps. 204 past its end."""
+        from undersong.audio.pieces import piece
+
+        path = station.media.audio(track, transcode=True)
+        if found := piece(path, number * PIECE_S, (number + 1) * PIECE_S):
+            return Response(found, media_type="audio/mp4")
+        return Response(status_code=204)
 
     @router.get("/{track}/cover")
     def cover(track: str) -> Response:

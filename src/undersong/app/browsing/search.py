@@ -66,6 +66,9 @@ def _ranked(index: Index, table: Table, costs: Costs, limit: int, typed: str) ->
 
 
 def _likeness(name: str, typed: str) -> int:
+    """With or without "the"."""
     spelt = words(name)
-    forms = "".join(spelt), "".join(spelt[1:] if spelt[:1] == ["the"] else spelt)
-    return _WHOLE_NAME if typed in forms else _NAME_BEGUN * any(x.startswith(typed) for x in forms)
+    bare = "".join(spelt[1:] if spelt[:1] == ["the"] else spelt)
+    if typed in (bare, f"the{bare}"):
+        return _WHOLE_NAME
+    return _NAME_BEGUN * any(x.startswith(typed) for x in ("".join(spelt), bare))

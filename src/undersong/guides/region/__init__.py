@@ -3,7 +3,7 @@
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column
-from undersong.domain.guide import SCORE_LIMIT, Moment, Request, Tell
+from undersong.domain.guide import SCORE_LIMIT, Aim, Moment, Request, Tell
 from undersong.domain.history import History
 from undersong.domain.listen import Listen
 from undersong.domain.region import Plane, Region
@@ -30,6 +30,7 @@ class RegionGuide:
 
     def __init__(self, region: Region) -> None:
         self._region = region
+        self.aim = Aim("the region of the map", firm=True)
 
     def fit(self, history: History, catalog: Catalog) -> None:
         by_mood = self._region.plane == Plane.MOOD

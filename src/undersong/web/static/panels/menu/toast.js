@@ -3,15 +3,25 @@
 import { find, setText } from "../../view/dom.js";
 
 const SHOWN_MS = 3500;
-const WITH_UNDO_MS = 10_000;
+const WITH_BUTTON_MS = 10_000;
 
 let timer = 0;
+/** @type {(() => void) | undefined} */
+let lastUndo;
+
+/** Take back the last thing that could be, even if its line has gone. */
+export function undoLast() {
+  const undo = lastUndo;
+  lastUndo = undefined;
+  find("toast", HTMLElement).hidePopover();
+  undo?.();
+}
 
 /**
  * @param {string} sentence
- * @param {() => void} [undo]
+ * @param {() => void} [act] What its button does, if it has one.
  */
-export function toast(sentence, undo) {
+export function toast(sentence, act, label = "Undo") {
   const line = find("toast", HTMLElement);
   const button = find("toast-undo", HTMLButtonElement);
   // Outside a modal dialog nothing can be pressed or heard, so the line joins the one in front.
@@ -20,11 +30,14 @@ export function toast(sentence, undo) {
   (front ?? document.body).append(line);
   line.showPopover();
   setText(find("toast-text", HTMLElement), sentence);
-  button.hidden = !undo;
+  setText(button, label);
+  button.hidden = !act;
+  if (act && label === "Undo") lastUndo = act;
   button.onclick = () => {
+    if (act === lastUndo) lastUndo = undefined;
     line.hidePopover();
-    undo?.();
+    act?.();
   };
   clearTimeout(timer);
-  timer = setTimeout(() => line.hidePopover(), undo ? WITH_UNDO_MS : SHOWN_MS);
+  timer = setTimeout(() => line.hidePopover(), act ? WITH_BUTTON_MS : SHOWN_MS);
 }
