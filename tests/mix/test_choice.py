@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.build import NOON, catalog, cloud, line, listen
-from undersong.domain.guide import Moment
+from undersong.domain.guide import Aim, Moment
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Outcome
 from undersong.domain.situation import Reference, Situation, System
@@ -40,15 +40,17 @@ def play(mix, count, react=lambda track: Outcome.FINISHED, concentration=None):
 
 
 class Opinion:
+    aim = Aim("a whim")
+
     def __init__(self, *scores):
         self.score = lambda catalog, moment: np.float32(scores)
         self.fit = self.explain = lambda *_: "Because."
         self.requests = lambda *_: []
 
 
-def test_a_track_that_suits_every_guide_beats_one_with_the_same_sum():
-    guides = [Opinion(3, 0.5), Opinion(-2, 0.5)]
-    mix = Mix(guides, catalog(line(2)), History.of([]), NOON)
+def test_a_track_that_suits_every_guide_beats_those_with_the_same_sum():
+    guides = [Opinion(3, 0.5, -2), Opinion(-2, 0.5, 3)]
+    mix = Mix(guides, catalog(line(3)), History.of([]), NOON)
     assert {listed(mix, 1, seed)[0] for seed in range(20)} == {1}
 
 

@@ -170,8 +170,8 @@ class Leg:
 
     rows: Rows
     """Those that may come next, in their order along the way, and last its end."""
-    due: bool
-    """Whether the end should be next."""
+    due: int | None = None
+    """The row that should be next if it can be had: the start, or the end."""
 
     @property
     def end(self) -> int:

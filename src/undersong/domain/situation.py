@@ -83,7 +83,9 @@ class Situation:
         return replace(other, **given)
 
     def check(self) -> None:
-        """Refuse a number that is out of its range."""
+        """Refuse a number that is out of its range, or a way that leads nowhere."""
+        if self.like and self.to and self.like.id == self.to.id:
+            raise UndersongError(f"The way begins and ends at “{self.to.name}”; name two tracks.")
         for name in "cadence", "familiar", "minutes":
             check_number(name, getattr(self, name))
         if self.region:

@@ -4,15 +4,16 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import reduce
 
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Mask, Rows
-from undersong.domain.guide import EndEarly, Guide, Moment, Request
+from undersong.domain.guide import EndEarly, Guide, Leader, Leg, Moment, Request
 from undersong.domain.history import History
 from undersong.domain.listen import Listen
 from undersong.domain.rules import Rulebook
+from undersong.mix.compromise import Once, concession, conflict
+from undersong.mix.joining import Panel
 from undersong.mix.rules import Rules
 from undersong.mix.standings import Standings, best
 from undersong.taste.general import Taste
@@ -28,6 +29,9 @@ _LONGEST_REST = 1000
 _SHORTLIST = 8
 _TEMPERATURE = 0.05
 _TIE_BREAK = 1e-4
+
+# A step of a way scores within this of the best step, or of this if other guides need room.
+_STRIDE_MARGIN, _SHARED_STRIDE_MARGIN = 1.0, 4.0
 
 NEXT_MOVEMENT = "The next movement of the work."
 
@@ -60,7 +64,9 @@ class Mix:
         if not np.array_equal(allowed := self.rules.allowed(now), catalog.playable):
             catalog = replace(catalog, playable=allowed)
         self.catalog = catalog
-        self._guides = guides
+        self._guides, self.panel = guides, Panel(guides, catalog)
+        self._leader = next((guide for guide in guides if isinstance(guide, Leader)), None)
+        self._conflict = Once()
         self._versions = np.flatnonzero(catalog.song != np.arange(len(catalog)))
         self._taste = Taste(catalog, now)
         self._taste.add(history)
@@ -91,11 +97,37 @@ class Mix:
         allowed[self.catalog.known_rows(barred)] = False
         if not allowed.any():
             return None
-        if (movement := self.movement_due(allowed, moment)) is not None:
-            return self.choice(movement, moment, NEXT_MOVEMENT)
-        standings = self.standings(self.rules.openers(allowed), moment)
-        rows = standings.suitable(_FEWEST_IN_ROTATION)
-        return self.choice(self.draw(rows, standings, moment, rng), moment)
+        if leg := self.leg(allowed, moment):
+            standings = self.standings(allowed, moment)
+            rows = self.strides(leg, moment)
+        elif (movement := self.movement_due(allowed, moment)) is not None:
+            return self.choice(movement, moment, None)
+        else:
+            standings = self.standings(self.rules.openers(allowed), moment)
+            rows = standings.suitable(_FEWEST_IN_ROTATION)
+        choice = self.choice(self.draw(rows, standings, moment, rng), moment, standings)
+        if not self._conflict.told:
+            self._conflict.note(choice.track, conflict(standings.voices, self.panel.sample))
+        return choice
+
+    def leg(self, allowed: Mask, moment: Moment) -> Leg | None:
+        """What is allowed of the way that a guide leads. None if there is none, or no end to it."""
+        leg = self._leader and self._leader.leg(self.catalog, self._completed(moment))
+        if leg is None or not allowed[leg.end]:
+            return None
+        due = leg.due if leg.due is not None and allowed[leg.due] else None
+        return Leg(leg.rows[allowed[leg.rows]], due)
+
+    def strides(self, leg: Leg, moment: Moment) -> Rows:
+        """The leader's best next steps, among which the other guides, rest and spacing choose."""
+        if leg.due is not None:
+            return np.array([leg.due])
+        if len(leg.rows) == 1 or self._leader is None:
+            return leg.rows
+        rows = leg.rows[:-1]
+        score = self._leader.score(self.catalog, self._completed(moment))[rows]
+        margin = _STRIDE_MARGIN if len(self._guides) == 1 else _SHARED_STRIDE_MARGIN
+        return np.asarray(rows[score >= score.max() - margin])
 
     def movement_due(self, allowed: Mask, moment: Moment) -> int | None:
         """The row that goes on with the work of the last track, unless that was skipped."""
@@ -106,15 +138,12 @@ class Mix:
         return None
 
     def standings(self, allowed: Mask, moment: Moment) -> Standings:
-        """The sum of the scores. Among several guides, the strongest objection counts twice."""
-        moment = self._completed(moment)
-        scores = [guide.score(self.catalog, moment) for guide in self._guides]
-        joined = sum(scores, start=np.zeros(len(allowed), np.float32))
-        if len(scores) > 1:
-            joined += np.minimum(reduce(np.minimum, scores), 0)
+        """The guides' scores joined, with general taste."""
+        voices = self.panel.voices(self._completed(moment))
+        joined = self.panel.joined(voices)
         if not self._impartial:
             joined += self._taste.affinity
-        return Standings(joined, allowed)
+        return Standings(joined, allowed, voices)
 
     def draw(
         self, rows: Rows, standings: Standings, moment: Moment, rng: np.random.Generator
@@ -131,19 +160,28 @@ class Mix:
         noise = rng.gumbel(0, _TEMPERATURE, len(shortlist))
         return int(rows[shortlist[np.argmax(score[shortlist] + noise)]])
 
-    def choice(self, row: int, moment: Moment, *why: str) -> Choice:
+    def choice(self, row: int, moment: Moment, standings: Standings | None) -> Choice:
+        """With the standings from which it was drawn, or None for a movement that was due."""
         track, moment = self.catalog.ids[row], self._completed(moment)
-        why = why or tuple(guide.explain(track, self.catalog, moment) for guide in self._guides)
-        requests = self.requests(track, moment)
+        why: tuple[str, ...] = (NEXT_MOVEMENT,)
+        if standings:
+            why = tuple(
+                concession(voice, standings.voices, row, standings.allowed)
+                or voice.guide.explain(track, self.catalog, moment)
+                for voice in standings.voices
+            )
+        requests = self._asked(track, moment)
         if self.rules.keeps_whole(row):
             requests = tuple(x for x in requests if not isinstance(x, EndEarly))
         return Choice(track, why, requests)
 
     def requests(self, track: str, moment: Moment) -> tuple[Request, ...]:
-        """What the guides ask for while this track plays."""
+        """What the guides ask for while this track plays, and once, that they conflict."""
         if track not in self.catalog.row_of:
             return ()
-        moment = self._completed(moment)
+        return *self._asked(track, self._completed(moment)), *self._conflict.during(track)
+
+    def _asked(self, track: str, moment: Moment) -> tuple[Request, ...]:
         return tuple(r for g in self._guides for r in g.requests(track, self.catalog, moment))
 
     def _completed(self, moment: Moment) -> Moment:

@@ -12,6 +12,9 @@ TOLERANCE_S = 55
 POOL = 48
 """So many tracks can make up nearly any length, so no more need be looked at."""
 
+# The rests that no track at all fills. Bit n + TOLERANCE_S stands for a rest of n seconds.
+_NOTHING = (1 << 2 * TOLERANCE_S + 1) - 1
+
 
 def leaves_a_way(lengths_s: Column, rows: Rows, pool: Rows, left_s: float) -> Mask:
     """For each row, whether the rest of `left_s` after it can be filled from the pool's others.
@@ -29,10 +32,26 @@ def leaves_a_way(lengths_s: Column, rows: Rows, pool: Rows, left_s: float) -> Ma
     return ways
 
 
+def lands_along(lengths_s: Column, left_s: float) -> Mask:
+    """For each of a way's tracks, whether it, some after it and the last can fill `left_s`.
+
+    Any can while the end is more than a pool of tracks away.
+    """
+    *steps, last = np.rint(lengths_s).astype(int).tolist()
+    rest = round(left_s) - last
+    if rest > POOL * lengths_s.mean():
+        return np.arange(len(lengths_s)) < len(steps)
+    lands, reached = [abs(rest) <= TOLERANCE_S], _NOTHING
+    for length in reversed(steps):
+        bit = rest - length + TOLERANCE_S
+        lands.append(bit >= 0 and bool(reached >> bit & 1))
+        reached |= reached << length
+    return np.array(lands[::-1])
+
+
 def _filled(lengths: Iterable[int], rests: Rows) -> Mask:
     """Whether some of the lengths add up to each rest, within the tolerance."""
-    # Bit n + TOLERANCE_S stands for a rest of n seconds.
-    reached = (1 << 2 * TOLERANCE_S + 1) - 1
+    reached = _NOTHING
     for length in lengths:
         reached |= reached << length
     size = reached.bit_length()

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from undersong.domain.catalog import Column, Mask, Rows
-from undersong.domain.guide import Course, Moment
+from undersong.domain.guide import Course, Leg, Moment
 from undersong.mix import length
-from undersong.mix.choice import NEXT_MOVEMENT, Choice, Mix
+from undersong.mix.choice import Choice, Mix
+from undersong.mix.compromise import conflict
 from undersong.mix.standings import Standings
 
 # At most one track in so many comes from the last lists.
@@ -23,7 +24,7 @@ def sequence(
     lately: Collection[str] = (),
     usable: Callable[[str], object] = bool,
 ) -> Iterator[Choice]:
-    """Until the moment's course has been run, or else the library has.
+    """Until the moment's course has been run or a way has reached its end, or the library has.
 
     `lately` are the tracks of the last lists. A track that is not `usable` is passed over.
     """
@@ -32,9 +33,17 @@ def sequence(
     allowed[catalog.known_rows(moment.recent)] = False
     stale, sung = np.zeros((2, len(catalog)), bool)
     stale[catalog.known_rows(lately)] = True
-    while allowed.any() and not _is_run(course := moment.course, mix.usual_s):
-        row, why = mix.movement_due(allowed, moment), [NEXT_MOVEMENT]
-        if row is None or catalog.duration_s[row] > (course.left_s or np.inf) + length.TOLERANCE_S:
+    notice = None
+    while allowed.any() and moment.course.left != 0:
+        course, leg = moment.course, mix.leg(allowed, moment)
+        if leg:
+            standings = mix.standings(allowed, moment)
+            rows = mix.strides(_landing(leg, catalog.duration_s, course), moment)
+        elif _time_is_up(course, mix.usual_s):
+            return
+        elif len(rows := _movement(mix, allowed, moment)):
+            standings = None
+        else:
             # A second version of a song comes only when nothing else is left.
             unsung = allowed & ~sung
             standings = mix.standings(
@@ -44,18 +53,42 @@ def sequence(
             rows = _candidates(standings, None if may_repeat else stale, catalog.duration_s, course)
             if not len(rows):
                 return
-            row, why = mix.draw(rows, standings, moment, rng), []
+        row = mix.draw(rows, standings, moment, rng) if standings else int(rows[0])
         allowed[row] = False
-        if usable(catalog.ids[row]):
-            yield mix.choice(row, moment, *why)
-            repeats += stale[row]
-            sung |= catalog.song == catalog.song[row]
-            moment = _after(moment, catalog.ids[row], float(catalog.duration_s[row]))
+        if not usable(catalog.ids[row]):
+            continue
+        choice = mix.choice(row, moment, standings)
+        if standings and not notice and (notice := conflict(standings.voices, mix.panel.sample)):
+            choice = replace(choice, requests=(*choice.requests, notice))
+        yield choice
+        if leg and row == leg.end:
+            return
+        repeats += stale[row]
+        sung |= catalog.song == catalog.song[row]
+        moment = _after(moment, catalog.ids[row], float(catalog.duration_s[row]))
 
 
-def _is_run(course: Course, usual_s: float) -> bool:
+def _movement(mix: Mix, allowed: Mask, moment: Moment) -> Rows:
+    """The row that goes on with a work, if there is one and time for it."""
+    row, left_s = mix.movement_due(allowed, moment), moment.course.left_s or np.inf
+    if row is None or mix.catalog.duration_s[row] > left_s + length.TOLERANCE_S:
+        return np.arange(0)
+    return np.array([row])
+
+
+def _landing(leg: Leg, lengths_s: Column, course: Course) -> Leg:
+    """The steps after which the way can still end on the list's length, if any can."""
+    if course.left_s is None or leg.due not in (None, leg.end):
+        return leg
+    lands = length.lands_along(lengths_s[leg.rows], course.left_s)
+    if not lands.any():
+        return leg
+    return Leg(np.append(leg.rows[:-1][lands[:-1]], leg.end), leg.due if lands[-1] else None)
+
+
+def _time_is_up(course: Course, usual_s: float) -> bool:
     if course.left_s is None:
-        return course.left == 0
+        return False
     return course.done > 0 and course.left_s <= min(length.TOLERANCE_S, usual_s / 2)
 
 
@@ -68,7 +101,12 @@ def _candidates(
     def fitting(rows: Rows) -> Rows:
         if pool is None or course.left_s is None or not len(rows):
             return rows
-        return rows[length.leaves_a_way(lengths_s, rows, pool, course.left_s)]
+        rows = rows[length.leaves_a_way(lengths_s, rows, pool, course.left_s)]
+        if len(rows) and len(good := np.intersect1d(pool, rows)) > 1:
+            # Or the landing might be left to the poorest of the pool.
+            safer = rows[length.leaves_a_way(lengths_s, rows, good, course.left_s)]
+            return safer if len(safer) else rows
+        return rows
 
     def fresh(rows: Rows) -> Rows:
         return rows if stale is None else rows[~stale[rows]]

@@ -1,10 +1,12 @@
 """How the tracks that may come next stand with all the guides together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from undersong.domain.catalog import Column, Mask, Rows
+from undersong.mix.joining import Voice
 
 # A track is suitable within this of the best score, which takes in the paper's three mild levels.
 _SUITABLE_MARGIN = 2.4
@@ -17,6 +19,8 @@ class Standings:
     score: Column
     allowed: Mask
     """Of at least one row."""
+    voices: Sequence[Voice]
+    """What each guide made of them."""
 
     def suitable(self, fewest: int = 1) -> Rows:
         """Those near the best. If they are few, passable ones too, and any to make up `fewest`."""

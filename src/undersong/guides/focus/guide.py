@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column
-from undersong.domain.guide import AskRating, Moment, PlayWhole, Request
+from undersong.domain.guide import Aim, AskRating, Moment, PlayWhole, Request
 from undersong.domain.history import History
 from undersong.domain.listen import Listen
 from undersong.guides.focus import breaks
@@ -31,6 +31,8 @@ class Ranking(Protocol):
 
 class FocusGuide:
     """Prefers the mild levels, abridges until it knows enough, and offers breaks."""
+
+    aim = Aim("focus")
 
     def __init__(self, ranking: Ranking) -> None:
         self._ranking = ranking
@@ -65,6 +67,8 @@ class FocusGuide:
 class FavouritesGuide(FocusGuide):
     """For when work is over: the best liked come first, and play whole (section 6.3)."""
 
+    aim = Aim("your favourites")
+
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
         return [*abridge(track, catalog), PlayWhole()]
 
@@ -74,6 +78,8 @@ class FavouritesGuide(FocusGuide):
 
 class CalibrationGuide:
     """The labelling session of section 5.1.2: any track, abridged, and then rated."""
+
+    aim = Aim("calibration")
 
     def fit(self, history: History, catalog: Catalog) -> None:
         pass

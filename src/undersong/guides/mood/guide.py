@@ -7,6 +7,7 @@ import numpy as np
 from undersong.domain.catalog import Catalog, Column, Mask
 from undersong.domain.guide import (
     SCORE_LIMIT,
+    Aim,
     AskFeeling,
     Conclude,
     Moment,
@@ -49,6 +50,8 @@ class MoodGuide:
     def __init__(self, journey: Journey, learn: Learner = SITUNES.response) -> None:
         """`learn` turns answers into a belief about the listener. A study may know better."""
         self._journey, self._learn = journey, learn
+        start, target = name_of(journey.start), name_of(journey.target)
+        self.aim = Aim(f"a mood of {target}" if start == target else f"the way to {target}")
 
     def fit(self, history: History, catalog: Catalog) -> None:
         self._music, self._logbook = Music(catalog), Logbook()

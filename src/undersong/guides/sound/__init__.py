@@ -3,7 +3,7 @@
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column
-from undersong.domain.guide import SCORE_LIMIT, Moment, Request
+from undersong.domain.guide import SCORE_LIMIT, Aim, Moment, Request
 from undersong.domain.history import History
 from undersong.domain.listen import Listen
 from undersong.domain.situation import Reference
@@ -23,6 +23,7 @@ class SoundGuide:
 
     def __init__(self, reference: Reference) -> None:
         self._reference = reference
+        self.aim = Aim(f"the sound of “{reference.name}”", firm=True)
         self._ranked: tuple[Catalog, Column] | None = None
 
     def fit(self, history: History, catalog: Catalog) -> None:
@@ -52,7 +53,7 @@ class SoundGuide:
             return f"Among the closest in sound to {name}."
         if share < _CLOSE:
             return f"Closer in sound to {name} than most."
-        return f"Not much like {name}, but the closer choices have played."
+        return f"Not much like {name}."
 
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
         return []

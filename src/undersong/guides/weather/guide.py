@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column
-from undersong.domain.guide import SCORE_LIMIT, Moment, Request, Tell
+from undersong.domain.guide import SCORE_LIMIT, Aim, Moment, Request, Tell
 from undersong.domain.history import History
 from undersong.domain.listen import Listen
 from undersong.domain.weather import Weather, day_of
@@ -41,6 +41,7 @@ class WeatherGuide:
         self._heard: list[History] = []
         self._listener: Listener | None = None
         self._outlook: _Outlook | None = None
+        self.aim = Aim("today's weather" if kind == NOW else f"a {PRIORS[kind].day} day")
 
     def fit(self, history: History, catalog: Catalog) -> None:
         self._heard, self._outlook = [history], None
