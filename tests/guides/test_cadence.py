@@ -37,3 +37,12 @@ def test_with_running_a_track_must_be_both_lively_and_in_step():
     rows, _ = listed(tracks, ActivityGuide("running", None), CadenceGuide(170), count=16)
     assert set(kinds[rows]) == {"disco"}
     assert set(tracks.bpm[rows]) == {85, 170}
+
+
+def test_a_runner_gets_a_near_tempo_before_a_lullaby_in_step_and_is_told():
+    bpm = np.repeat(np.float32([174, 179, 170]), [4, 26, 30])
+    tracks, _ = library("disco", "lullaby", each=30, bpm=bpm)
+    rows, choices = listed(tracks, ActivityGuide("running", None), CadenceGuide(170))
+    assert sorted(tracks.bpm[rows]) == 4 * [174] + 6 * [179]
+    told = ["Too few tracks at 170 steps" in str(choice.requests) for choice in choices]
+    assert told == (tracks.bpm[rows] == 179).tolist()

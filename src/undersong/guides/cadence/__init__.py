@@ -3,7 +3,7 @@
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column
-from undersong.domain.guide import Moment, Request, Tell
+from undersong.domain.guide import Aim, Moment, Request, Tell
 from undersong.domain.history import History
 from undersong.domain.listen import Listen
 
@@ -11,8 +11,9 @@ _STEPS_A_BEAT = {1.0: "one step to a beat", 2.0: "two steps to a beat", 0.5: "tw
 
 # By judgement, a runner can bend their stride to a beat that is this share off.
 _TOLERANCE = 0.03
-# The score is halfway between these at the tolerance, and keeps falling, so the nearest are next.
-_IN_STEP, _OUT_OF_STEP = 3.0, -3.5
+# The score by how far off a tempo is. It is nearly level within the tolerance, so that the activity
+# chooses among those, and it keeps falling to the furthest that a tempo can be from an octave.
+_OFF, _SCORES = (0, _TOLERANCE, 0.045, 0.12, 0.42), (2.0, 1.5, -1.0, -2.4, -3.0)
 
 # Music in free time has a tempo too. About its 10th and 30th percentiles of danceability.
 _FAINT, _PLAIN = 0.2, 0.45
@@ -26,6 +27,7 @@ class CadenceGuide:
 
     def __init__(self, cadence: int) -> None:
         self._cadence = cadence
+        self.aim = Aim(f"a pace of {cadence} steps a minute", firm=True)
 
     def fit(self, history: History, catalog: Catalog) -> None:
         bpm = np.where(catalog.bpm > 0, catalog.bpm, np.float32(np.inf))
@@ -35,8 +37,8 @@ class CadenceGuide:
         self._off = np.abs(bpm * self._steps_a_beat / self._cadence - 1)
         """As a share of the cadence, and infinite where there is no tempo."""
         beat = np.interp(catalog.danceability, (_FAINT, _PLAIN), (_FAINT_WORTH, 1))
-        match = np.nan_to_num(beat, nan=1) / (1 + np.square(self._off / _TOLERANCE))
-        self._score = (_OUT_OF_STEP + (_IN_STEP - _OUT_OF_STEP) * match).astype(np.float32)
+        above_worst = np.interp(self._off, _OFF, _SCORES) - _SCORES[-1]
+        self._score = (_SCORES[-1] + np.nan_to_num(beat, nan=1) * above_worst).astype(np.float32)
 
     def observe(self, listen: Listen, catalog: Catalog) -> None:
         pass
@@ -57,12 +59,14 @@ class CadenceGuide:
         return f"{tempo}: {_STEPS_A_BEAT[steps_a_beat]}{doubt}."
 
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
-        if moment.course.done:
-            return []
+        course, steps = moment.course, f"{self._cadence} steps a minute"
         count = int((catalog.playable & (self._off <= _TOLERANCE)).sum())
-        if count >= min(moment.course.left or _ENOUGH, int(catalog.playable.sum())):
-            return []
-        few = {0: "No track here matches", 1: "Only 1 track here matches"}.get(
-            count, f"Only {count} tracks here match"
-        )
-        return [Tell(f"{few} {self._cadence} steps a minute, so some will be out of step.")]
+        needed = course.done + course.left if course.left else _ENOUGH
+        if count < min(needed, int(catalog.playable.sum())):
+            few = {0: "No track here matches", 1: "Only 1 track here matches"}.get(
+                count, f"Only {count} tracks here match"
+            )
+            return [] if course.done else [Tell(f"{few} {steps}, so some will be out of step.")]
+        if self._off[catalog.row_of[track]] > _TOLERANCE:
+            return [Tell(f"Too few tracks at {steps} suit this, so some will be out of step.")]
+        return []
