@@ -63,3 +63,18 @@ def test_a_share_that_cannot_be_met_is_told_and_the_list_is_whole(played, lackin
     rows, choices = listed(tracks, SerendipityGuide(0.5), listens=scrobbles(played))
     assert len(rows) == 10
     assert lacking in choices[0].requests[0].notice
+
+
+@pytest.mark.parametrize(
+    ("familiar", "notice"),
+    [(1, "Too few tracks that you know suit"), (0, "Too few new tracks suit")],
+)
+def test_the_share_takes_passable_tracks_but_gives_way_to_poor_ones_and_says_so(familiar, notice):
+    tracks, kinds = library("disco", "pop", "ballad", "piano", "drone", each=20)
+    wanted = np.r_[0:3, 20:23, 80:100]
+    played = wanted if familiar else np.setdiff1d(range(100), wanted)
+    guides = ActivityGuide("partying", None), SerendipityGuide(familiar)
+    rows, choices = listed(tracks, *guides, listens=scrobbles(played))
+    assert set(rows[:6]) == set(wanted[:6])
+    assert set(kinds[rows[6:]]) == {"disco"}
+    assert [notice in str(choice.requests) for choice in choices] == 6 * [False] + 4 * [True]

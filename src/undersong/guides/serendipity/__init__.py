@@ -6,17 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Mask
-from undersong.domain.guide import Moment, Request, Tell
+from undersong.domain.guide import Aim, Course, Moment, Request, Tell
 from undersong.domain.history import History
 from undersong.domain.listen import Listen, Outcome
 from undersong.domain.words import Words
 from undersong.taste.familiarity import Familiarity
 from undersong.taste.liking import Liking
 
-# The kind that is not due comes only when nothing of the other suits the rest of the situation.
-_DUE, _NOT_DUE = 1.5, -3.3
+# The kind that is not due comes when all that is left of the other suits the rest of the situation
+# worse than most tracks do. Its sum in the mix stays below zero, which keeps it out of rotation.
+_DUE, _NOT_DUE = 0.5, -2.1
 # The most that taste adds or takes, which leaves no objection to a track that is due.
-_TASTE = 1.5
+_TASTE = 0.5
 # Liking is judged by its spread in this library, but a smaller spread than this is hardly taste.
 _LEAST_SPREAD = 0.05
 # Taste is worth a mention from this share of the most.
@@ -30,6 +31,7 @@ class SerendipityGuide:
 
     def __init__(self, familiar: float) -> None:
         self._familiar = familiar
+        self.aim = Aim("the share of known tracks", firm=True)
 
     def fit(self, history: History, catalog: Catalog) -> None:
         self._familiarity = Familiarity(catalog, float(history.at.max(initial=0)))
@@ -43,7 +45,7 @@ class SerendipityGuide:
         self._weigh(news, catalog)
 
     def score(self, catalog: Catalog, moment: Moment) -> Column:
-        due = self._known_is_due(catalog, moment)
+        due = self._owed(catalog, moment) >= 0.5
         left = catalog.playable & (self._known == due)
         left[catalog.known_rows(moment.unheard)] = False
         # With nothing left of that kind, an objection to all the rest would only blur the others.
@@ -61,16 +63,28 @@ class SerendipityGuide:
         return f"{new}."
 
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
-        if moment.course.done:
-            return []
-        needed = min(moment.course.left or 1, int(np.count_nonzero(catalog.playable)))
+        if shortage := self._shortage(catalog, moment.course):
+            return [] if moment.course.done else [Tell(shortage)]
+        known = self._known[catalog.row_of[track]]
+        # One track out of turn can be made up for, but not a whole track's worth of the share.
+        behind = self._owed(catalog, moment) - known
+        if behind >= 1 and not known:
+            return [Tell("Too few tracks that you know suit this, so more will be new.")]
+        if behind <= -1 and known:
+            return [Tell("Too few new tracks suit this, so more will be known ones.")]
+        return []
+
+    def _shortage(self, catalog: Catalog, course: Course) -> str | None:
+        """A sentence, if the library has too few of one kind, whether they suit or not."""
+        playable = int(np.count_nonzero(catalog.playable))
+        needed = min(course.done + course.left if course.left else 1, playable)
         known = np.count_nonzero(catalog.playable & self._known)
         if known < int(needed * self._familiar + 0.5):
             cure = "`undersong import` reads a listening history"
-            return [Tell(f"Too few tracks here are known to you, so more will be new; {cure}.")]
-        if np.count_nonzero(catalog.playable) - known < int(needed * (1 - self._familiar) + 0.5):
-            return [Tell("Too few tracks here are new to you, so more will be known ones.")]
-        return []
+            return f"Too few tracks here are known to you, so more will be new; {cure}."
+        if playable - known < int(needed * (1 - self._familiar) + 0.5):
+            return "Too few tracks here are new to you, so more will be known ones."
+        return None
 
     def _weigh(self, news: History, catalog: Catalog) -> None:
         self._familiarity.add(news)
@@ -86,8 +100,11 @@ class SerendipityGuide:
             for due in (False, True)
         }
 
-    def _known_is_due(self, catalog: Catalog, moment: Moment) -> bool:
-        """A track counts as what it was when it was chosen, before this hearing made it known."""
+    def _owed(self, catalog: Catalog, moment: Moment) -> float:
+        """How many known tracks the share lacks, if the next is counted and is new.
+
+        A track counts as what it was when it was chosen, before this hearing made it known.
+        """
         heard = len(moment.recent) - len(moment.unheard)
         latest = [(n, t) for n, t in enumerate(moment.recent) if t not in moment.skipped][::-1]
         latest = latest[: min(moment.course.done, _SPAN - 1)]
@@ -98,7 +115,7 @@ class SerendipityGuide:
             if track in catalog.row_of:
                 row = catalog.row_of[track]
                 known += self._known[row] and self._familiarity.plays[row] >= since[track] + 0.5
-        return bool(known + 0.5 <= self._familiar * (len(latest) + 1))
+        return float(self._familiar * (len(latest) + 1) - known)
 
 
 def _as_heard_through(history: History) -> History:
