@@ -35,9 +35,10 @@ def moment(**course):
     return Moment(at=NOON, course=Course(**course))
 
 
-def listed(tracks, *guides, count=10, listens=()):
+def listed(tracks, *guides, count=10, minutes=None, listens=()):
     """The rows of a list, and its choices."""
     history = listens if isinstance(listens, History) else History.of(listens)
     mix = Mix(guides, tracks, history, NOON)
-    choices = list(sequence(mix, moment(left=count), np.random.default_rng(0)))
+    start = moment(left_s=60 * minutes) if minutes else moment(left=count)
+    choices = list(sequence(mix, start, np.random.default_rng(0)))
     return tracks.rows(choice.track for choice in choices), choices

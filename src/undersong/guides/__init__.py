@@ -21,7 +21,12 @@ def guides_for(wanted: Situation, briefing: Briefing | None = None) -> list[Guid
         SoundGuide(wanted.like) if wanted.like and not wanted.to else None,
         RegionGuide(wanted.region) if wanted.region else None,
         MoodGuide(wanted.mood) if wanted.mood else None,
-        ActivityGuide(wanted.activity, briefing.training, briefing.learning)
+        ActivityGuide(
+            wanted.activity,
+            briefing.training,
+            learning=briefing.learning,
+            timed=bool(wanted.minutes),
+        )
         if wanted.activity
         else None,
         CadenceGuide(wanted.cadence) if wanted.cadence else None,

@@ -93,6 +93,11 @@ def test_a_sudden_loud_passage_keeps_a_track_from_sleep_and_is_named():
     assert "has a sudden loud" in fitted("sleeping", tracks).explain("1", tracks, MIDWAY)
 
 
+def test_even_the_calmest_track_comes_after_even_ones_if_it_would_wake_a_sleeper():
+    tracks, kinds = library("drone", "piano", "pop", surge_lu=np.repeat(np.float32([9, 2, 2]), 12))
+    assert set(kinds[chosen("sleeping", tracks)[0]]) == {"piano"}
+
+
 def test_angry_music_is_for_the_gym_and_not_for_guests():
     tracks, kinds = library("pop", "metal")
     assert kinds[scores("exercising", tracks).argmax()] == "metal"
@@ -123,6 +128,12 @@ def test_reasons_are_true_of_the_track():
     assert fitted("exercising", tracks).explain("12", tracks, MIDWAY) == (
         "Calmer than is usual for exercising."
     )
+
+
+def test_an_excellent_fit_is_not_called_too_calm():
+    tracks, _ = library("piano", arousal=np.full(12, -0.62, "f"), bpm=np.full(12, 75, "f"))
+    _, choices = chosen("relaxing", tracks)
+    assert not any(choice.requests or "than is usual" in choice.why[0] for choice in choices)
 
 
 @pytest.mark.parametrize("activity", ["sleeping", "running", "dinner"])

@@ -8,10 +8,10 @@ from undersong.domain.listen import Outcome
 from undersong.guides.activity.guide import ActivityGuide
 
 
-def spectrum(size, kind):
+def spectrum(size, kind, **columns):
     """Tracks that differ in little but arousal, which rises with the row."""
     arousal = np.linspace(-0.9, 0.8, size, dtype="f")
-    return library(kind, each=size, arousal=arousal, energy=(arousal + 1) / 2)[0]
+    return library(kind, each=size, arousal=arousal, energy=(arousal + 1) / 2, **columns)[0]
 
 
 @pytest.mark.parametrize("activity", ["exercising", "running"])
@@ -28,6 +28,13 @@ def test_a_workout_warms_up_peaks_and_cools_down(activity):
 def test_a_warm_up_is_never_a_lullaby():
     tracks, kinds = library("disco", "lullaby", each=20)
     assert set(kinds[listed(tracks, ActivityGuide("running", None), count=16)[0]]) == {"disco"}
+
+
+def test_a_ramp_ranks_no_lullaby_above_a_dance():
+    tracks, guide = spectrum(200, "pop"), ActivityGuide("running", None)
+    guide.fit(History.of([]), tracks)
+    score = guide.score(tracks, moment(done=20, done_s=4000, left=1, left_s=60))
+    assert score[:10].max() < score[-10:].min()
 
 
 def test_a_very_short_workout_is_all_peak():
@@ -56,3 +63,11 @@ def test_sleep_still_winds_down_while_last_nights_tracks_rest():
     second, _ = listed(tracks, ActivityGuide("sleeping", None), listens=yesterday)
     assert len(set(first) & set(second)) <= 2
     assert np.corrcoef(second, range(10))[0, 1] < -0.7
+
+
+def test_sleep_on_a_timer_keeps_the_calmest_for_last_although_calm_tracks_are_short():
+    tracks = spectrum(60, "piano", duration_s=np.repeat(np.float32([120, 300]), [20, 40]))
+    rows, _ = listed(tracks, ActivityGuide("sleeping", None, timed=True), minutes=30)
+    assert len(rows) == 15
+    assert rows[-3:].max() < 5
+    assert np.corrcoef(rows, range(15))[0, 1] < -0.9

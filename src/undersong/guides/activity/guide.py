@@ -1,5 +1,7 @@
 """Music for one activity: its profile, what the listener has shown, and its shape over time."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Rows
@@ -23,6 +25,8 @@ _ENOUGH = 10
 _SHOWN = 0.5
 # A track that is this much livelier than a ramp wants is not passed off as part of it.
 _LEEWAY = 0.3
+# This much of the lowest score is spread evenly over the log odds, down to the worst that occur.
+_TAIL, _HOPELESS = 1.0, 30.0
 
 _OPENINGS = {Stage.WARM_UP: "to warm up", Stage.COOL_DOWN: "to cool down"}
 
@@ -30,8 +34,17 @@ _OPENINGS = {Stage.WARM_UP: "to warm up", Stage.COOL_DOWN: "to cool down"}
 class ActivityGuide:
     """For one of the fourteen by its proper name, or for any other from its examples alone."""
 
-    def __init__(self, activity: str, training: Training | None, learning: bool = True) -> None:
-        self._activity, self._training, self._learning = activity, training, learning
+    def __init__(
+        self,
+        activity: str,
+        training: Training | None,
+        *,
+        learning: bool = True,
+        timed: bool = False,
+    ) -> None:
+        """A `timed` course is given in minutes, so that its number of tracks is only a guess."""
+        self._activity, self._training = activity, training
+        self._learning, self._timed = learning, timed
         self._scored: tuple[Limit, Column] | None = None
         self.aim = Aim(activity)
 
@@ -85,7 +98,11 @@ class ActivityGuide:
     def _limit(self, catalog: Catalog, moment: Moment) -> Limit:
         course = moment.course
         resting = self._latest[::-1][: max(self._typical - course.done - (course.left or 0), 0)]
-        return self._shape.limit(course, np.append(resting, catalog.rows(moment.recent)))
+        spent = np.append(resting, catalog.rows(moment.recent))
+        if self._timed and course.left_s is not None:
+            left = self._shape.tracks_in(course.left_s, catalog.duration_s, spent)
+            course = replace(course, left=left)
+        return self._shape.limit(course, spent)
 
     def _is_blank(self) -> bool:
         return not (self._prior.examples or self._lessons.approved.any())
@@ -130,5 +147,7 @@ def _log_mean_exp(odds: Column) -> float:
 
 
 def _bounded(ratio: Column) -> Column:
-    """Slower to level off than tanh, so that a small library's poor fits keep their order."""
-    return np.asarray(ratio / np.sqrt(1 + np.square(ratio / SCORE_LIMIT)))
+    """Within the limit. Poor fits never level off, so a mix can tell a ballad from a dance."""
+    limit = np.where(ratio < 0, np.float32(SCORE_LIMIT - _TAIL), np.float32(SCORE_LIMIT))
+    tail = _TAIL * (ratio / _HOPELESS).clip(-1, 0)
+    return np.asarray(ratio / np.sqrt(1 + np.square(ratio / limit)) + tail)

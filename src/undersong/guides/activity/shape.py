@@ -53,6 +53,8 @@ class Shape:
 
     PULL = 0.0
     """The log odds that each unit of liveliness gains, as far as the limit lets it."""
+    DEAREST = np.inf
+    """The most that a track loses by going beyond the limit."""
 
     def __init__(self, liveliness: Column, odds: Column, usable: Mask) -> None:
         """The `odds` of every row include the pull."""
@@ -67,17 +69,26 @@ class Shape:
         """For the next track. `spent` are rows that were heard too lately to count on."""
         return Limit()
 
+    def tracks_in(self, left_s: float, lengths_s: Column, spent: Rows) -> int:
+        """How many of the best tracks fill this time. Calm pieces are often shorter than most."""
+        ends_s = lengths_s[self._unspent(spent)].cumsum()
+        return int(np.abs(ends_s - left_s).argmin()) + 1 if len(ends_s) else 1
+
     def odds(self, limit: Limit) -> Column:
         if limit.stage is Stage.STEADY:
             return self._odds
         beyond = np.sign(self.PULL).item() * (self._liveliness - limit.level)
-        return np.asarray(self._odds - _STEEP * np.maximum(beyond, 0))
+        return np.asarray(self._odds - (_STEEP * beyond).clip(0, self.DEAREST))
+
+    def _unspent(self, spent: Rows) -> Rows:
+        return self._best[~np.isin(self._best, spent)]
 
 
 class Effort(Shape):
     """Warm up, peak and cool down. Each track is judged by where its middle falls."""
 
     PULL = 2.0
+    DEAREST = _PASSABLE  # A dance is still a better cool-down than a lullaby.
 
     @cached_property
     def _gentlest(self) -> float:
@@ -112,7 +123,7 @@ class WindDown(Shape):
 
     def limit(self, course: Course, spent: Rows) -> Limit:
         left = _WINDING_TRACKS - course.done if course.left is None else course.left
-        unspent = self._best[~np.isin(self._best, spent)]
+        unspent = self._unspent(spent)
         if left < 2 or not len(unspent):
             return Limit()
         options = max(int(_WINDING_SHARE * self._count / (course.done + left)), 1)

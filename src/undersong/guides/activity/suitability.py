@@ -22,6 +22,8 @@ _ARCHETYPE, _DOUBT = 0.6, 0.1
 _LIKING = 2.5
 # Chosen on the genres of the quadrants' clips, standing in for activities of a listener's own.
 _LIKENESS = 3.0
+# What a hazard that is no matter of taste costs besides, which is more than the deepest calm gains.
+_INTOLERABLE = 10.0
 # An example ranks among the first ten, or the first tenth, and leads the rest by at most this.
 _FOREMOST, _LEAD = 10, 0.5
 
@@ -32,6 +34,8 @@ _PRIOR_EXAMPLES = 10
 _TOWARDS_LIBRARY = 1 / 3
 # A typical track does better than this share of ordinary music, and has less of a hazard than this.
 _TYPICAL, _TOLERABLE = 0.65, 0.5
+# It is also about as lively as the ideal, unless it does better than this share.
+_BEYOND_DOUBT = 0.9
 
 
 class Prior:
@@ -77,12 +81,18 @@ class Suitability:
             profile, local = profile.towards(shown, share), local.towards(shown, share)
             odds += share * _LIKENESS * _likeness(catalog.embedding, approved)
         odds += EXCELLENT * (local(places) - float(np.median(local(ordinary))) - hazards)
+        spoilt = (hazards > _TOLERABLE) & ~approved
+        if not prior.hazard.taste:
+            odds[spoilt] -= _INTOLERABLE
         if count and len(others := odds[catalog.playable & ~approved]):
             skipped_since = _LIKING * np.minimum(lessons.liking[approved], 0)
             odds[approved] = _among_the_best(odds[approved], others) + skipped_since
-        typical = profile(places) >= np.quantile(profile(ordinary), _TYPICAL)
-        typical &= profile.is_as_lively(places[Trait.LIVELINESS])
-        return cls(odds, profile, typical | approved, (hazards > _TOLERABLE) & ~approved)
+        fit, (fair, sure) = (
+            profile(places),
+            np.quantile(profile(ordinary), (_TYPICAL, _BEYOND_DOUBT)),
+        )
+        typical = (fit >= sure) | ((fit >= fair) & profile.is_as_lively(places[Trait.LIVELINESS]))
+        return cls(odds, profile, typical | approved, spoilt)
 
 
 def _among_the_best(examples: Column, others: Column) -> Column:
