@@ -35,7 +35,7 @@ _TRIES = 10
 _TRY_AGAIN_AFTER = timedelta(seconds=15)
 _SHOWN_AHEAD = 5
 # Every change of state carries the whole queue to every tab.
-_LONGEST_QUEUE = 300
+LONGEST_QUEUE = 300
 
 
 def local_time() -> datetime:
@@ -117,8 +117,8 @@ class Session:
         self, tracks: Sequence[str], when: e.When = "later", *, gapless: bool = False
     ) -> State:
         """Play the tracks with these ids in this order, but for any that is banned or gone."""
-        if len(tracks) + len(self.state.coming) > _LONGEST_QUEUE:
-            raise UndersongError(f"The queue holds {_LONGEST_QUEUE:,} tracks; add fewer.")
+        if len(tracks) + len(self.state.coming) > LONGEST_QUEUE:
+            raise UndersongError(f"The queue holds {LONGEST_QUEUE:,} tracks; add fewer.")
         found = {
             x: copy for x in tracks for copy in shelf.copies(self._database, x, self.within)[:1]
         }
@@ -136,6 +136,17 @@ class Session:
             for x, track in wanted
         )
         return self.send(e.Queued(tuple(entries), when))
+
+    def restore(self, held: e.Restored) -> bool:
+        """Go on with an earlier session's entries, if the rules and folders allow. Says if so."""
+        now = held.entries[0]
+        inside = not self.within or any(map(Path(now.track.path).is_relative_to, self.within))
+        with self._lock:
+            banned = self._banned(entry.track_id for entry in held.entries)
+            if now.track_id in banned or not inside:
+                return False
+            entries = tuple(entry for entry in held.entries if entry.track_id not in banned)
+            return self.send(replace(held, entries=entries)).now is now
 
     def plan_ahead(self) -> bool:
         """Choose one more track to show as coming up, if there is room. No press waits for this."""

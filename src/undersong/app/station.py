@@ -17,6 +17,7 @@ from undersong.app.sensing import Sensing
 from undersong.app.session import Session
 from undersong.app.upkeep import Upkeep
 from undersong.app.weather.watch import Watch
+from undersong.app.welcome import Welcome
 from undersong.domain.errors import UndersongError
 from undersong.domain.situation import DEFAULT_SITUATION, Situation
 from undersong.guides.weather.kinds import NOW
@@ -30,8 +31,10 @@ _REFIT_DUTY, _SILENT_DUTY = 25, 3
 
 
 class Station:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, welcome: Welcome | None = None) -> None:
         self.library = library
+        self.welcome = welcome
+        """Only the demo has one."""
         self.upkeep = Upkeep(library)
         self.media = Media(library)
         self.sensing = Sensing(library.home)
@@ -115,7 +118,7 @@ class Station:
             return ["Your rules leave no track here; lift one to go on."]
         if session.playable:
             return ["None of the tracks would play just now; Undersong will try them again."]
-        return ["No track here can be played; `undersong scan` says why, and adds other folders."]
+        return ["No track here can be played; add a folder in Settings. `undersong scan` says why."]
 
     def pause_scan(self, paused: bool) -> None:
         self.upkeep.pause(paused)

@@ -62,7 +62,7 @@ def transcode(path: Path, target: Path, span: Span = WHOLE_FILE) -> None:
     no partial copy.
     """
     with _whole_or_not_at_all(target), open_container(path) as container:
-        _write(_frames_in(container, span), target, _FOR_BROWSERS, Tags(), None)
+        _write(frames_in(container, span), target, _FOR_BROWSERS, Tags(), None)
 
 
 def export(path: Path, target: Path, span: Span, tags: Tags) -> None:
@@ -77,7 +77,7 @@ def export(path: Path, target: Path, span: Span, tags: Tags) -> None:
             return
         picture = cover(path) if encoding.holds_cover else None
         fits = picture is not None and len(picture.data) <= _LARGEST_COVER_BYTES
-        _write(_frames_in(container, span), target, encoding, tags, picture if fits else None)
+        _write(frames_in(container, span), target, encoding, tags, picture if fits else None)
 
 
 @contextmanager
@@ -101,7 +101,7 @@ def _is_in(container: InputContainer, encoding: _Encoding) -> bool:
     )
 
 
-def _frames_in(container: InputContainer, span: Span) -> Iterator[av.AudioFrame]:
+def frames_in(container: InputContainer, span: Span) -> Iterator[av.AudioFrame]:
     stream, packets, from_s = container.streams.audio[0], audio_packets(container), 0.0
     if span[0] > _RUN_UP_S and (tick := stream.time_base):
         zero = stream.start_time or 0

@@ -1,14 +1,19 @@
 """The commands that start the player."""
 
+import signal
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from undersong.cli.common import Context, Folders, say
 from undersong.cli.situation import Wishes
 from undersong.domain.situation import Situation
+
+if TYPE_CHECKING:
+    from undersong.app.welcome import Welcome
 
 Port = Annotated[
     int | None, typer.Option(min=0, max=65535, metavar="N", help="Default: the same as last time.")
@@ -33,17 +38,26 @@ def play_situation(
     folders: list[Path] | None,
     port: int | None,
     no_browser: bool,
+    welcome: "Welcome | None" = None,
 ) -> None:
     from undersong.cli.player import open_player
 
     with context.library() as library:
         if isinstance(wanted, Wishes):
             wanted.check(library)
-        if folders or library.folders():
+        if folders or library.folders() or library.home.is_served():
             situation = wanted.situation(library) if isinstance(wanted, Wishes) else wanted
-            open_player(context, library, situation, folders or [], port, browser=not no_browser)
+            open_player(
+                context,
+                library,
+                situation,
+                folders or [],
+                port,
+                browser=not no_browser,
+                welcome=welcome,
+            )
             return
-    say("No folder is known yet, so here is the demo. For your music: undersong play ~/Music")
+    say("No folder is known yet, so here is the demo. Its page leads on to your own music.")
     _play_demo(context, wanted, port, no_browser)
 
 
@@ -61,8 +75,14 @@ def _play_demo(
     context: Context, wanted: Wishes | Situation, port: int | None, no_browser: bool
 ) -> None:
     from undersong.app.demo import write_demo
+    from undersong.app.welcome import Welcome
 
     context.home.create()
     folder = write_demo(context.home.demo)
     say(f"The demo's music is in {folder}")
-    play_situation(replace(context, home=context.home.demo), wanted, [folder], port, no_browser)
+    welcome = Welcome(context.home, stop_demo=partial(signal.raise_signal, signal.SIGTERM))
+    in_demo = replace(context, home=context.home.demo)
+    play_situation(in_demo, wanted, [folder], port, no_browser, welcome)
+    if welcome.chosen:
+        say(f"The demo is over, and your own music follows: {welcome.chosen}")
+        play_situation(context, Situation(), [welcome.chosen], None, no_browser=True)

@@ -14,6 +14,7 @@ from undersong.app import folders
 from undersong.app.home import DEFAULT_PROFILE
 from undersong.app.library import Library
 from undersong.app.station import Station
+from undersong.app.welcome import Welcome
 from undersong.cli.client import Client
 from undersong.cli.common import Context, say
 from undersong.domain.situation import Situation
@@ -31,6 +32,7 @@ def open_player(
     port: int | None,
     *,
     browser: bool,
+    welcome: Welcome | None = None,
 ) -> None:
     within = folders.remember(library.database, named)
     lock = FileLock(library.home.server_lock)
@@ -50,7 +52,7 @@ def open_player(
         stack.callback(lock.release)
         listener, address = listen(library.home, port)
         stack.enter_context(listener)
-        station = stack.enter_context(Station(library))
+        station = stack.enter_context(Station(library, welcome))
         station.play(context.profile, situation, within)
 
         # The workers are starting meanwhile.

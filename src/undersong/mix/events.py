@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from undersong.domain.guide import Request
-from undersong.domain.listen import Concentration, Listen
+from undersong.domain.listen import Concentration, Listen, Outcome
 from undersong.domain.mood import Feeling
 from undersong.domain.situation import Situation, check_feeling
 from undersong.mix.entry import Entry
@@ -15,21 +15,29 @@ When = Literal["now", "next", "later"]
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
+    """The listener leaves the playing track."""
+
     entry: str
 
 
 @dataclass(frozen=True, slots=True)
 class Kept:
+    """The listener wants to hear all of the playing track."""
+
     entry: str
 
 
 @dataclass(frozen=True, slots=True)
 class WentBack:
+    """The listener returns to the track before."""
+
     entry: str
 
 
 @dataclass(frozen=True, slots=True)
 class Sought:
+    """The listener moves within the playing track."""
+
     entry: str
     position_s: float
 
@@ -64,16 +72,18 @@ class Felt:
 
 @dataclass(frozen=True, slots=True)
 class Paused:
-    pass
+    """The music is to wait."""
 
 
 @dataclass(frozen=True, slots=True)
 class Resumed:
-    pass
+    """The music is to go on."""
 
 
 @dataclass(frozen=True, slots=True)
 class ConcentrationSet:
+    """The listener says how well they are concentrating, or retracts it."""
+
     level: Concentration | None
 
 
@@ -112,6 +122,8 @@ class BreakSet:
 
 @dataclass(frozen=True, slots=True)
 class TimerSet:
+    """A break is to be offered after so many minutes of work, or never."""
+
     minutes: Literal[25, 50, 90] | None
 
 
@@ -124,12 +136,16 @@ class Requested:
 
 @dataclass(frozen=True, slots=True)
 class WholeSet:
+    """Tracks are to play whole, or may be abridged."""
+
     on: bool | None
     """None leaves it to the guides."""
 
 
 @dataclass(frozen=True, slots=True)
 class OutputClaimed:
+    """This client becomes the one that sounds."""
+
     client: str
     only_if_free: bool = False
 
@@ -153,6 +169,8 @@ class Progressed:
 
 @dataclass(frozen=True, slots=True)
 class Ended:
+    """The output has played this entry to its end."""
+
     client: str
     entry: str
     heard_s: float
@@ -211,6 +229,31 @@ class Moved:
 
 
 @dataclass(frozen=True, slots=True)
+class Cleared:
+    """All that the listener queued is taken out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Undone:
+    """A press on this entry has been taken back."""
+
+    entry: str
+    outcome: Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    """The output has outlived a session, and hands over its entries under their old ids."""
+
+    client: str
+    situation: Situation
+    entries: tuple[Entry, ...]
+    position_s: float
+    heard_s: float
+    seeks: int
+
+
+@dataclass(frozen=True, slots=True)
 class Redirected:
     """The listener asked for other music."""
 
@@ -226,7 +269,8 @@ Press = Skipped | Kept | WentBack | Sought | Judged
 Report = Progressed | Ended | Failed
 Setting = Paused | Resumed | WholeSet | OutputClaimed | OutputLeft
 Attention = ConcentrationSet | Sensed | Doubted | Answered | BreakSet | TimerSet | Requested
-Replan = Filled | Withdrawn | Banned | Queued | Removed | Moved | Redirected | Closed
+Edit = Queued | Removed | Moved | Cleared | Undone
+Replan = Filled | Withdrawn | Banned | Edit | Restored | Redirected | Closed
 Event = Press | Report | Setting | Attention | Replan | Discarded | Felt
 
 

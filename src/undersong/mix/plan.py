@@ -32,6 +32,12 @@ def replan(state: State, event: e.Replan, at: datetime) -> Step:
             return replace(state, coming=coming), [e.PassOver(track) for track in gone]
         case e.Moved(entry, before):
             return _move(state, entry, before), []
+        case e.Cleared():
+            return replace(state, coming=tuple(x for x in state.coming if not x.queued)), []
+        case e.Undone(entry, outcome):
+            return _undo(state, entry, outcome), []
+        case e.Restored():
+            return _restore(state, event), []
         case e.Redirected(situation):
             fresh = replace(start(state, ()), situation=situation, paused=False, offer=None)
             fresh = replace(fresh, ending=None, notices=(), feeling_asked=None, path=None)
@@ -46,7 +52,8 @@ def replan(state: State, event: e.Replan, at: datetime) -> Step:
 
 def _course_of(situation: Situation) -> object:
     """The parts that unfold over time. While they stay, another can change in mid-course."""
-    return situation.activity, situation.minutes, situation.mood
+    path = situation.to and (situation.like, situation.to)
+    return situation.activity, situation.minutes, situation.mood, path
 
 
 def _queue(state: State, entries: tuple[Entry, ...], when: e.When, at: datetime) -> Step:
@@ -71,6 +78,30 @@ def _move(state: State, moved: str, before: str | None) -> State:
     coming.insert(place := ids.index(before) if before else len(ids), entry)
     settled = [replace(x, placed=True) for x in coming[: place + 1]]
     return replace(state, coming=(*settled, *coming[place + 1 :]))
+
+
+def _undo(state: State, entry: str, outcome: Outcome) -> State:
+    now = state.now
+    if now and now.id == entry:
+        kept = now.kept and outcome is not Outcome.KEPT
+        suits = now.suits and outcome is not Outcome.JUDGED
+        # The track must not end on the spot because its cut has passed meanwhile.
+        cut_s = now.cut_s if now.cut_s and state.position_s < now.cut_s else None
+        return replace(state, now=replace(now, kept=kept, suits=suits, cut_s=cut_s))
+    if outcome is Outcome.KEPT:
+        return state
+    past = tuple(replace(x, skipped=False) if x.entry.id == entry else x for x in state.past)
+    return replace(state, past=past)
+
+
+def _restore(state: State, held: e.Restored) -> State:
+    """Only a session that has yet to begin, and that is for the same music, gives way."""
+    begun = state.sounding or state.past or any(entry.stays for entry in state.planned)
+    same = state.situation.title == held.situation.title
+    if begun or not same or state.output != held.client:
+        return state
+    progress = replace(start(state, held.entries), position_s=held.position_s, seeks=held.seeks)
+    return replace(progress, heard_s=held.heard_s, sounding=held.heard_s > 0)
 
 
 def _ban(state: State, tracks: frozenset[str], at: datetime) -> Step:

@@ -9,6 +9,7 @@ from undersong.domain.mood import EMOTIONS
 from undersong.domain.situation import LIMITS
 from undersong.guides.activity.names import ACTIVITIES, USUAL_MINUTES
 from undersong.guides.weather.kinds import KINDS
+from undersong.web.tracks import PIECE_S
 from undersong.web.views import to_json
 
 STATIC = Path(__file__).with_name("static")
@@ -21,6 +22,7 @@ _VOCABULARY = {
     "formats": list(FORMATS),
     "limits": LIMITS,
     "usual_minutes": USUAL_MINUTES,
+    "piece_s": PIECE_S,
 }
 
 

@@ -1,6 +1,7 @@
 """The application, and serving it until the listener stops it."""
 
 import socket
+from dataclasses import asdict, dataclass
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -20,6 +21,7 @@ from undersong.web.imports import import_routes
 from undersong.web.lists import list_routes
 from undersong.web.mood import mood_routes
 from undersong.web.once import Once
+from undersong.web.openapi import openapi_routes
 from undersong.web.page import STATIC, page
 from undersong.web.report import report_routes
 from undersong.web.reunion import reunion_routes
@@ -53,6 +55,11 @@ _ROUTES = (
 _LARGEST_BODY = 2**20
 
 
+@dataclass(frozen=True)
+class Ticket:
+    ticket: str
+
+
 def create_app(station: Station, keys: Keys) -> FastAPI:
     app = FastAPI(
         title="Undersong",
@@ -65,15 +72,17 @@ def create_app(station: Station, keys: Keys) -> FastAPI:
     app.add_middleware(Guard, keys)
     for routes in _ROUTES:
         app.include_router(routes(station), prefix="/api")
+    app.include_router(openapi_routes(app), prefix="/api")
     app.mount("/static", StaticFiles(directory=STATIC))
 
-    @app.get("/")
+    @app.get("/", include_in_schema=False)
     def player() -> HTMLResponse:
         return HTMLResponse(page())
 
-    @app.post("/api/ticket")
+    @app.post("/api/ticket", response_model=Ticket)
     def ticket() -> Json:
-        return Json({"ticket": keys.ticket()})
+        """A ticket that opens the player once, as `/?ticket=`, within two minutes."""
+        return Json(asdict(Ticket(keys.ticket())))
 
     @app.exception_handler(UndersongError)
     def expected(request: Request, error: UndersongError) -> Json:

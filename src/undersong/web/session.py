@@ -15,6 +15,7 @@ from undersong.app.home import DEFAULT_PROFILE
 from undersong.app.station import Station
 from undersong.domain.situation import Situation
 from undersong.mix import events as e
+from undersong.web.shapes import StateView
 from undersong.web.views import FINITE, Json, Profile, state_of, state_view, to_json
 
 # What a client may send. The other events come from the server itself.
@@ -26,6 +27,9 @@ _EVENTS: dict[str, type[e.Event]] = {
     "judge": e.Judged,
     "discard": e.Discarded,
     "feel": e.Felt,
+    "remove": e.Removed,
+    "move": e.Moved,
+    "clear": e.Cleared,
     "pause": e.Paused,
     "resume": e.Resumed,
     "concentration": e.ConcentrationSet,
@@ -53,22 +57,26 @@ def session_routes(station: Station) -> APIRouter:
     router = APIRouter()
     streams: Counter[str] = Counter()
 
-    @router.get("/session")
+    @router.get("/session", response_model=StateView)
     def state(profile: Profile = DEFAULT_PROFILE) -> Json:
+        """The session's state."""
         return state_of(station, profile)
 
-    @router.post("/play")
+    @router.post("/play", response_model=StateView)
     def play(wish: Wish, profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Turn the music to another situation, or to other folders."""
         station.play(profile, wish.situation, wish.folders)
         return state_of(station, profile)
 
-    @router.post("/scan/pause")
+    @router.post("/scan/pause", response_model=StateView)
     def pause_scan(profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Pause the background scan."""
         station.pause_scan(True)
         return state_of(station, profile)
 
-    @router.post("/scan/resume")
+    @router.post("/scan/resume", response_model=StateView)
     def resume_scan(profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Go on with the background scan."""
         station.pause_scan(False)
         return state_of(station, profile)
 
@@ -80,7 +88,8 @@ def session_routes(station: Station) -> APIRouter:
             station.send(profile, event)
             return state_of(station, profile)
 
-        router.post(f"/session/{name}", name=name)(route)
+        route.__doc__ = kind.__doc__
+        router.post(f"/session/{name}", name=name, response_model=StateView)(route)
 
     @router.get("/events", response_class=EventSourceResponse)
     async def events(

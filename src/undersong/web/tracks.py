@@ -9,7 +9,9 @@ from fastapi.responses import FileResponse
 from undersong.app import shelf
 from undersong.app.browsing.covers import thumbnail
 from undersong.app.station import Station
+from undersong.domain.track import Track
 from undersong.store import tracks
+from undersong.web.shapes import binary
 from undersong.web.views import Json
 
 PIECE_S = 10
@@ -26,22 +28,30 @@ def track_routes(station: Station) -> APIRouter:
     def small_cover(track: str, library_stamp: int) -> bytes | None:
         return thumbnail(station.media, track)
 
-    @router.get("")
+    @router.get("", response_model=list[Track])
     def search(
         q: Annotated[str, Query(max_length=500)] = "",
         limit: Annotated[int, Query(ge=1, le=10_000)] = 500,
         offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
     ) -> Json:
+        """Every track, or those with all the words of `q` in their tags or path."""
         with station.library.database.read() as db:
             return Json([track.as_json() for track in tracks.search(db, q, limit, offset)])
 
-    @router.get("/{track}/audio")
+    @router.get(
+        "/{track}/audio", response_class=Response, responses=binary("application/octet-stream")
+    )
     def audio(track: str, transcode: bool = False) -> FileResponse:
+        """The track's file, with ranges, or with `transcode` a copy as FLAC."""
         # Browsers go by the content, and a file's ending is often wrong.
         path = station.media.audio(track, transcode=transcode)
         return FileResponse(path, media_type="application/octet-stream")
 
-    @router.get("/{track}/pieces/{number}")
+    @router.get(
+        "/{track}/pieces/{number}",
+        response_class=Response,
+        responses=binary("audio/mp4", or_none=True),
+    )
     def pieces(track: str, number: Annotated[int, Path(ge=0, lt=10**6)]) -> Response:
         """Ten seconds of the track as FLAC in MP4, for joining without gaps. 204 past its end."""
         from undersong.audio.pieces import piece
@@ -51,13 +61,18 @@ def track_routes(station: Station) -> APIRouter:
             return Response(found, media_type="audio/mp4")
         return Response(status_code=204)
 
-    @router.get("/{track}/cover")
+    @router.get(
+        "/{track}/cover", response_class=Response, responses=binary("image/*", or_none=True)
+    )
     def cover(track: str) -> Response:
+        """The track's cover."""
         if found := station.media.cover(track):
             return Response(found.data, media_type=found.media_type)
         return Response(status_code=204)
 
-    @router.get("/{track}/thumbnail")
+    @router.get(
+        "/{track}/thumbnail", response_class=Response, responses=binary("image/jpeg", or_none=True)
+    )
     def small(track: str) -> Response:
         """The cover as a small square."""
         if found := small_cover(track, shelf.revision(station.library.database).library):

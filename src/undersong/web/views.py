@@ -16,6 +16,7 @@ from undersong.domain.concentration import Status
 from undersong.domain.mood import name_of
 from undersong.mix.entry import Entry
 from undersong.mix.state import State
+from undersong.web.shapes import EntryView, JourneyView, SessionState
 
 Profile = Annotated[str, Query(min_length=1, max_length=100)]
 
@@ -40,7 +41,7 @@ def state_of(station: Station, profile: str) -> Json:
     return Json(state_view(station, profile))
 
 
-def state_view(station: Station, profile: str) -> dict[str, Any]:
+def state_view(station: Station, profile: str) -> SessionState:
     """The whole state. Of two views, the one with the higher `revision` is the later."""
     session = station.session(profile)
     with _viewing:
@@ -51,12 +52,13 @@ def state_view(station: Station, profile: str) -> dict[str, Any]:
         sensing = Status()
     return {
         "revision": revision,
+        "session": state.name,
         "situation": state.situation.as_json(),
         "title": state.situation.title,
         "left_s": state.left_s,
         "ending": state.ending,
         "journey": _journey_view(state),
-        "now": state.now and _entry_view(state.now, whole=state.whole),
+        "now": _entry_view(state.now, whole=state.whole) if state.now else None,
         "coming": [_entry_view(entry, whole=state.whole) for entry in state.coming],
         "paused": state.paused,
         "sounding": state.sounding,
@@ -69,8 +71,9 @@ def state_view(station: Station, profile: str) -> dict[str, Any]:
         "concentration_stated": state.stated_s is not None,
         "at_work": state.at_work,
         "away": state.away,
-        "question": question
-        and {
+        "question": None
+        if question is None
+        else {
             "entry": question.about.entry,
             "name": question.name,
             "preference": question.preference,
@@ -89,6 +92,7 @@ def state_view(station: Station, profile: str) -> dict[str, Any]:
         "output": state.output,
         "library": {
             "playable": session.playable,
+            "demo": station.welcome is not None,
             "scan": asdict(progress) if progress and progress.phase is not Phase.WAITING else None,
             "notices": [
                 *station.notices(session),
@@ -98,7 +102,7 @@ def state_view(station: Station, profile: str) -> dict[str, Any]:
     }
 
 
-def _journey_view(state: State) -> dict[str, Any] | None:
+def _journey_view(state: State) -> JourneyView | None:
     if (journey := state.situation.mood) is None:
         return None
     asked = state.feeling_asked
@@ -106,12 +110,12 @@ def _journey_view(state: State) -> dict[str, Any] | None:
         "start": name_of(journey.start),
         "target": name_of(journey.target),
         "done": state.done,
-        "path": state.path and asdict(state.path),
-        "asked": asked and {"entry": asked.entry, "name": asked.name, "wait": asked.wait},
+        "path": asdict(state.path) if state.path else None,
+        "asked": {"entry": asked.entry, "name": asked.name, "wait": asked.wait} if asked else None,
     }
 
 
-def _entry_view(entry: Entry, *, whole: bool) -> dict[str, Any]:
+def _entry_view(entry: Entry, *, whole: bool) -> EntryView:
     end_s, fade_s = entry.ending(whole=whole)
     return {
         "id": entry.id,
@@ -120,6 +124,8 @@ def _entry_view(entry: Entry, *, whole: bool) -> dict[str, Any]:
         "end_s": end_s,
         "fade_s": fade_s,
         "abridged": entry.abridged(whole=whole),
+        "gapless": entry.gapless,
+        "queued": entry.queued,
         "kept": entry.kept,
         "suits": entry.suits,
         "gain_db": round(entry.gain_db, 2),

@@ -1,7 +1,10 @@
-/** The sound of one entry: loading it, moving in it without clicks, and counting what was heard. */
+/**
+ * The sound of one entry: loading it, moving in it without clicks, and counting what was heard.
+ * In an album that plays without gaps, one deck runs on from each entry into the next.
+ */
 
-import { audioUrl } from "../session/api.js";
 import { SHORT_FADE_S } from "./mixer.js";
+import { Source } from "./source.js";
 
 /** @import { Entry } from "../session/state.js" */
 /** @import { Mixer } from "./mixer.js" */
@@ -15,8 +18,9 @@ import { SHORT_FADE_S } from "./mixer.js";
  * @typedef {"advanced" | "ended" | "failed" | "refused" | "interrupted"} DeckEvent
  */
 
-/** Decoders differ by a few frames of padding. Beyond this, the browser has misread the file. */
-const LENGTH_TOLERANCE_S = 1.5;
+/** An element tells its time four times a second, so nearer the end than this, an alarm takes over. */
+const ALARM_WITHIN_S = 0.6;
+const SHORTEST_ALARM_S = 0.003;
 /** The audio clock runs a buffer or two apart from timers. */
 const FADE_MARGIN_S = 0.04;
 
@@ -34,7 +38,8 @@ export class Deck {
   #notify;
   #listening = new AbortController();
   #playing = false;
-  #transcoded = false;
+  #source;
+  #alarmed = false;
   #broken = false;
   /** Whether the element has yet to be moved to `position_s`. */
   #displaced = false;
@@ -53,15 +58,23 @@ export class Deck {
     this.#channel = mixer.take();
     this.#element = this.#channel.element;
     this.#notify = (/** @type {DeckEvent} */ event) => listener(this, event);
+    this.#source = new Source(this.#element, entry, {
+      onChange: () => this.#load(),
+      onFailure: () => {
+        this.#broken = true;
+        this.#notify("failed");
+      },
+    });
 
     for (const [type, handler] of Object.entries({
-      loadedmetadata: () => this.#checkLength(this.#element.duration),
+      loadedmetadata: () => this.#source.checkLength(this.#element.duration),
       playing: () => this.#fadeIn(),
       seeked: () => this.#fadeIn(),
-      timeupdate: () => this.#tick(),
+      timeupdate: () => this.#look(),
       pause: () => this.#checkInterruption(),
       ended: () => this.#runOut(),
-      error: () => this.#fallBack(),
+      waiting: () => this.#source.starve(),
+      error: () => this.#source.fail(),
     })) {
       this.#element.addEventListener(type, handler, { signal: this.#listening.signal });
     }
@@ -71,6 +84,28 @@ export class Deck {
   /** Whether it turned out that the entry cannot be played. */
   get broken() {
     return this.#broken;
+  }
+
+  /**
+   * Say what comes next. Gives whether this deck will run on into it, so that it needs no other.
+   * @param {Entry | undefined} entry
+   */
+  precede(entry) {
+    const { tape } = this.#source;
+    if (!tape) return false;
+    tape.following = entry?.gapless && entry.gain_db === this.entry.gain_db ? entry : undefined;
+    return Boolean(tape.following);
+  }
+
+  /** Call when it has ended. Gives whether it is now playing the next entry. */
+  runOn() {
+    const { tape } = this.#source;
+    if (!tape?.following) return false;
+    this.entry = tape.following;
+    this.position_s = Math.max(this.position_s - tape.length_s, 0);
+    this.heard_s = this.#mixer.muted ? 0 : this.position_s;
+    this.#source.turn(this.entry);
+    return true;
   }
 
   /** @param {boolean} playing */
@@ -93,6 +128,7 @@ export class Deck {
     if (this.#listening.signal.aborted && !this.#fadeTimer) return;
     this.#playing = false;
     this.#listening.abort();
+    this.#source.close();
     this.#inSilence(Math.max(fade_s, SHORT_FADE_S), () => this.#mixer.giveBack(this.#channel));
   }
 
@@ -114,14 +150,14 @@ export class Deck {
   }
 
   #load() {
-    this.#element.src = audioUrl(this.entry.track, this.#transcoded);
+    this.#source.load(this.position_s);
     this.#displaced = true;
     this.#inSilence(0, () => this.#apply());
   }
 
   /** Bring the element in line with what is wanted of it. */
   #apply() {
-    if (this.#displaced) this.#element.currentTime = this.position_s;
+    if (this.#displaced) this.#source.moveTo(this.position_s);
     this.#displaced = false;
     if (this.#playing) this.#start();
     else this.#element.pause();
@@ -153,14 +189,36 @@ export class Deck {
   }
 
   #tick() {
-    const played_s = this.#element.currentTime - this.position_s;
+    const played_s = this.#source.position_s - this.position_s;
     // Elements keep time in microseconds, so arriving at a position can look like playing.
     if (!this.#steady || played_s < 0.001) return;
     this.position_s += played_s;
     if (!this.#playing && !this.sounded) return;
     if (!this.#mixer.muted) this.heard_s += played_s;
     this.sounded = true;
-    if (this.#playing) this.#notify(this.position_s >= this.entry.end_s ? "ended" : "advanced");
+    if (!this.#playing) return;
+    this.#source.advance(this.heard_s);
+    this.#notify(this.#left_s <= 0 ? "ended" : "advanced");
+  }
+
+  get #left_s() {
+    return (this.#source.tape?.length_s ?? this.entry.end_s) - this.position_s;
+  }
+
+  /** Look again at the very moment that the entry should end. */
+  #watchEnd() {
+    const moving = this.#playing && this.#element.readyState > this.#element.HAVE_CURRENT_DATA;
+    if (this.#alarmed || !moving || this.#left_s > ALARM_WITHIN_S) return;
+    this.#alarmed = true;
+    this.#mixer.alarm(Math.max(this.#left_s, SHORTEST_ALARM_S), () => {
+      this.#alarmed = false;
+      if (this.#playing) this.#look();
+    });
+  }
+
+  #look() {
+    this.#tick();
+    this.#watchEnd();
   }
 
   #checkInterruption() {
@@ -170,30 +228,8 @@ export class Deck {
     this.#notify("interrupted");
   }
 
-  /**
-   * Browsers guess the length of an MP3 with no index and then seek to the wrong place, and they
-   * stop at the first joint of a chained file.
-   * @param {number} length_s
-   */
-  #checkLength(length_s) {
-    const misread = Math.abs(length_s - this.entry.track.duration_s) > LENGTH_TOLERANCE_S;
-    if (!misread || this.#transcoded) return true;
-    this.#fallBack();
-    return false;
-  }
-
   #runOut() {
     if (!this.#playing || !this.#element.ended || this.#displaced) return;
-    if (this.#checkLength(this.position_s)) this.#notify("ended");
-  }
-
-  #fallBack() {
-    if (this.#transcoded) {
-      this.#broken = true;
-      this.#notify("failed");
-    } else {
-      this.#transcoded = true;
-      this.#load();
-    }
+    if (this.#source.checkLength(this.position_s)) this.#notify("ended");
   }
 }

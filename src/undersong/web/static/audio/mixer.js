@@ -65,6 +65,22 @@ export class Mixer {
     gain.setValueAtTime(from, now).linearRampToValueAtTime(amplitude, now + seconds);
   }
 
+  /**
+   * Act after so long on the audio clock.
+   * @param {number} seconds
+   * @param {() => void} act
+   */
+  alarm(seconds, act) {
+    const silence = new ConstantSourceNode(this.#context, { offset: 0 });
+    silence.onended = () => {
+      silence.disconnect();
+      act();
+    };
+    silence.connect(this.#timer);
+    silence.start();
+    silence.stop(this.#context.currentTime + seconds);
+  }
+
   /** A silent channel. */
   take() {
     const channel = this.#spare.pop() ?? this.#build();

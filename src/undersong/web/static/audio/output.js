@@ -63,7 +63,8 @@ export class Output {
     this.#seeks = state.seeks;
     deck.setPlaying(!state.paused && !this.blocked);
     if (state.paused) this.#fading?.close();
-    this.#preload(state.coming[0]);
+    const [next] = state.coming;
+    this.#preload(deck.precede(next) ? undefined : next);
   }
 
   /** Tell the server how far the sound has come, once there has been any. */
@@ -147,11 +148,13 @@ export class Output {
   async #moveOn(deck, outcome) {
     const { entry, heard_s } = deck;
     const following = outcome === "ended" ? this.#next?.entry : undefined;
-    deck.close(entry.fade_s);
-    this.#fading = deck;
-    this.#current = null;
     this.#ahead = true;
-    if (following) this.#bringOn(following).setPlaying(true);
+    if (outcome === "failed" || !deck.runOn()) {
+      deck.close(entry.fade_s);
+      this.#fading = deck;
+      this.#current = null;
+      if (following) this.#bringOn(following).setPlaying(true);
+    }
 
     const body = { client, entry: entry.id, ...(outcome === "ended" && { heard_s }) };
     // If the server cannot move on, as with a full disk, the last second must not play in a loop.

@@ -5,7 +5,7 @@
 /** Posts wait for each other, so one that hangs must give way. */
 const PATIENCE_MS = 15_000;
 
-const profile = new URLSearchParams(location.search).get("profile");
+export const profile = new URLSearchParams(location.search).get("profile");
 
 /** This page's name to the server. `randomUUID` would need a secure context. */
 export const client = crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -51,11 +51,18 @@ export const audioUrl = (track, transcoded) =>
   `api/tracks/${track.id}/audio${transcoded ? "?transcode=true" : ""}`;
 
 /**
+ * @param {Track} track
+ * @param {number} number
+ */
+export const pieceUrl = (track, number) => `api/tracks/${track.id}/pieces/${number}`;
+
+/**
  * @param {string} path
  * @param {RequestInit} init
+ * @param {Record<string, string>} query
  */
-async function request(path, init = {}) {
-  const response = await fetch(address(path), {
+async function request(path, init = {}, query = {}) {
+  const response = await fetch(address(path, query), {
     signal: AbortSignal.timeout(PATIENCE_MS),
     ...init,
   });
@@ -67,20 +74,33 @@ async function request(path, init = {}) {
 /** @returns {Promise<State>} */
 export const getState = () => request("session");
 
+/** Whether the server is there, whatever it says. */
+export const answers = () =>
+  getState().then(
+    () => true,
+    (error) => error instanceof Refusal,
+  );
+
 /**
  * Read, or with a body post, outside the order of presses. Nothing waits behind such a request, so
  * it may take as long as a report or a search needs.
  * @param {string} path
- * @param {{body?: object, signal?: AbortSignal | null}} options
+ * @param {{body?: object, query?: Record<string, string>, signal?: AbortSignal | null}} options
  */
-export const ask = (path, { body, signal = null } = {}) =>
-  request(path, { ...(body && posting(body)), signal });
+export const ask = (path, { body, query, signal = null } = {}) =>
+  request(path, { ...(body && posting(body)), signal }, query);
 
-/** @param {object} body */
-const posting = (body) => ({
+/**
+ * @param {object} body A file goes as it is, and anything else as JSON.
+ * @param {string} [key]
+ */
+const posting = (body, key) => ({
   method: "POST",
-  headers: { "Content-Type": "application/json" },
-  body: JSON.stringify(body),
+  headers: {
+    "Content-Type": body instanceof Blob ? "application/octet-stream" : "application/json",
+    ...(key && { "Idempotency-Key": key }),
+  },
+  body: body instanceof Blob ? body : JSON.stringify(body),
 });
 
 /** @type {Promise<unknown>} */
@@ -90,9 +110,10 @@ let lastPost = Promise.resolve();
  * Post once every earlier post is answered, so that the server hears things as they happened.
  * @param {string} path
  * @param {object} body
+ * @param {string} [key] The server acts once on posts with the same key.
  */
-export function post(path, body) {
-  const answer = lastPost.then(() => request(path, posting(body)));
+export function post(path, body, key) {
+  const answer = lastPost.then(() => request(path, posting(body, key)));
   lastPost = answer.catch(() => {});
   return answer;
 }

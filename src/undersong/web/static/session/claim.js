@@ -30,7 +30,7 @@ export class Claim {
   /** Call with every change of state. */
   async review() {
     const output = this.#connection.live?.output;
-    if (output === undefined) return;
+    if (output === undefined || this.#connection.status === "lost") return;
     if (output !== null) {
       this.standing = output === client || (this.standing && output === this.#predecessor);
     } else if (this.standing && !this.#asking) {

@@ -21,6 +21,8 @@
  * @property {number} end_s Where the next entry starts, and this one begins to fade.
  * @property {number} fade_s
  * @property {boolean} abridged
+ * @property {boolean} gapless Whether it belongs to an album that plays in order.
+ * @property {boolean} queued Whether the listener asked for it.
  * @property {boolean} kept
  * @property {boolean} suits Whether the listener has called it good for the activity.
  * @property {number} gain_db
@@ -58,6 +60,8 @@
  * @property {boolean} focus
  * @property {System} system
  * @property {{id: string, name: string} | null} like
+ * @property {{id: string, name: string} | null} to
+ * @property {{plane: "sound" | "mood", x: number, y: number, radius: number} | null} region
  * @property {string | null} activity
  * @property {number | null} cadence
  * @property {number | null} familiar
@@ -81,6 +85,7 @@
 /**
  * @typedef {object} State
  * @property {number} revision
+ * @property {string} session Another after a restart. It begins the id of each entry.
  * @property {Situation} situation
  * @property {string} title The situation in a few words.
  * @property {number | null} left_s On the timer.
@@ -102,7 +107,7 @@
  * @property {boolean} at_work
  * @property {{on: boolean, elsewhere: boolean, proxy_port: number | null, sources: Source[]}} sensing
  * @property {string | null} output The one client that may make sound.
- * @property {{playable: number, scan: Scan | null, notices: string[]}} library
+ * @property {{playable: number, demo: boolean, scan: Scan | null, notices: string[]}} library
  */
 
 /**

@@ -8,7 +8,8 @@
  *   activities: string[],
  *   weathers: string[],
  *   formats: string[],
- *   limits: Record<"cadence" | "familiar" | "minutes" | "tracks", [number, number]>,
+ *   limits: Record<"cadence" | "familiar" | "minutes" | "tracks" | "spacing", [number, number]>,
+ *   piece_s: number,
  *   usual_minutes: Record<string, number>,
  * }}
  */

@@ -20,9 +20,10 @@ export function controlsView(player) {
   const keepLabel = find("keep-label", HTMLElement);
 
   return ({ now }) => {
-    const { live } = player.connection;
+    const { live, pending } = player.connection;
     for (const button of buttons) {
       button.disabled = !(live?.now || (button === toggle && live?.ending));
+      button.classList.toggle("pending", pending.includes(button.id));
     }
     toggle.setAttribute("aria-label", player.playing ? "Pause" : "Play");
     toggle.classList.toggle("on", player.playing);

@@ -7,11 +7,26 @@ import { find, setProse, setText } from "./dom.js";
 
 const ERROR_SHOWN_MS = 20_000;
 
+/**
+ * As in "skip, seek × 3".
+ * @param {string[]} names
+ */
+function tally(names) {
+  const counted = [...new Set(names)].map((name) => {
+    const times = names.filter((other) => other === name).length;
+    return times > 1 ? `${name} × ${times}` : name;
+  });
+  return counted.join(", ");
+}
+
 /** @param {Player} player */
-function explain({ connection: { status, refusal, state }, place }) {
+function explain({ connection: { status, refusal, state, pending }, place }) {
   if (refusal?.status === 401) return "To listen, open the link that “undersong play” prints.";
   if (refusal) return refusal.message;
-  if (status === "lost") return "Undersong is not answering. This page will reconnect by itself.";
+  if (status === "lost") {
+    const waiting = pending.length ? ` Waiting to be sent: ${tally(pending)}.` : "";
+    return `Undersong is not answering. This page will reconnect by itself.${waiting}`;
+  }
   if (!state?.now) return "";
   if (state.ending && state.paused) return `${state.ending} Press Play for more.`;
   return {

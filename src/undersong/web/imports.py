@@ -1,0 +1,55 @@
+"""The routes by which a history, a playlist or a weather table is uploaded and taken back."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Query
+from pydantic.dataclasses import dataclass
+
+from undersong.app import importing
+from undersong.app.home import DEFAULT_PROFILE
+from undersong.app.station import Station
+from undersong.domain.errors import UndersongError, cause
+from undersong.web.views import Json, Profile
+
+# It is held in memory. A lifetime of Spotify history is about 30 MB as a ZIP.
+_LARGEST_UPLOAD = 100 * 2**20
+
+FileName = Annotated[str, Query(max_length=200, pattern=r"^[^/\\\x00]*[^/\\\x00.]$")]
+
+
+@dataclass(frozen=True)
+class NamedBatch:
+    batch: str
+
+
+def import_routes(station: Station) -> APIRouter:
+    router = APIRouter(prefix="/imports", max_body_size=_LARGEST_UPLOAD)
+    library_of = station.library.as_heard_by
+
+    @router.post("", response_model=importing.Imported)
+    def upload(
+        content: Annotated[bytes, Body(media_type="application/octet-stream")],
+        name: FileName,
+        activity: Annotated[str | None, Query(max_length=100)] = None,
+        profile: Profile = DEFAULT_PROFILE,
+    ) -> Json:
+        """Import the body as a file of this name. With an activity, it is a playlist for that."""
+        with TemporaryDirectory(prefix=".upload", dir=station.library.home.path) as folder:
+            path = Path(folder, name)
+            try:
+                path.write_bytes(content)
+                (imported,) = importing.import_files(library_of(profile), [path], activity=activity)
+            except OSError as error:
+                raise UndersongError(f"{name} cannot be kept ({cause(error)}).") from error
+            except UndersongError as error:
+                raise UndersongError(str(error).replace(str(path), name)) from error
+        return Json(imported.as_json() | {"file": name})
+
+    @router.post("/undo", response_model=NamedBatch)
+    def undo(named: NamedBatch, profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Take back an import."""
+        return Json({"batch": importing.undo(library_of(profile), named.batch).id})
+
+    return router

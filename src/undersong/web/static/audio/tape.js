@@ -1,0 +1,173 @@
+/**
+ * The tracks of an album as one stream. The browser decodes and resamples it without a break, so
+ * one track's last sample is followed by the next one's first, whatever the page is busy with.
+ */
+
+import { vocabulary } from "../session/vocabulary.js";
+import { Reel } from "./reel.js";
+
+/** @import { Entry } from "../session/state.js" */
+
+const TYPE = 'audio/mp4; codecs="flac"';
+/** Chromium holds 12 MB of a stream, which is a minute of the least compressible sound. */
+const AHEAD_S = 25;
+const BEHIND_S = 5;
+/** Ten minutes of the playing track, and the start of the next. */
+const STOCKED = { current: 60, following: 3 };
+/** An element cannot be moved beyond its length, which is not known until the end. */
+const LONGEST_S = 1e6;
+/** Times on the tape are rounded to microseconds. This is more, and less than a sample. */
+const ROUNDING_S = 1e-5;
+
+/**
+ * @param {EventTarget} target
+ * @param {string} type
+ */
+const event = (target, type) =>
+  new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
+
+export class Tape {
+  static supported = window.MediaSource?.isTypeSupported(TYPE) ?? false;
+
+  /** The element's time at the start of the current track. */
+  origin_s = 0;
+
+  #element;
+  #onFailure;
+  #current;
+  /** @type {Reel | null} */
+  #following = null;
+  /** @type {MediaSource | null} */
+  #source = null;
+  /** Whether the tape holds the start of a track that no longer follows. */
+  #stale = false;
+  /** @type {(value?: unknown) => void} */
+  #wake = () => {};
+
+  /**
+   * @param {HTMLAudioElement} element
+   * @param {Entry} entry
+   * @param {() => void} onFailure
+   */
+  constructor(element, entry, onFailure) {
+    this.#element = element;
+    this.#current = new Reel(entry);
+    this.#onFailure = onFailure;
+  }
+
+  /** The length of the current track, once its last sample is on the tape. */
+  get length_s() {
+    return (this.#current.end_s ?? Infinity) - this.origin_s;
+  }
+
+  /** The entry that the tape runs on into, if any. */
+  get following() {
+    return this.#following?.failed ? undefined : this.#following?.entry;
+  }
+
+  /** @param {Entry | undefined} entry */
+  set following(entry) {
+    if (entry?.id === this.#following?.entry.id) return;
+    this.#stale ||= Boolean(this.#following?.cursor);
+    this.#following?.close();
+    this.#following = entry ? new Reel(entry) : null;
+    this.advance();
+  }
+
+  /** @param {number} position_s Begin the stream anew, at this place in the current track. */
+  wind(position_s) {
+    const { duration_s } = this.#current.entry.track;
+    const last = Math.ceil(duration_s / vocabulary.piece_s) - 1;
+    const cursor = Math.min(Math.floor(position_s / vocabulary.piece_s), last);
+    Object.assign(this.#current, { cursor, end_s: null });
+    if (this.#following) Object.assign(this.#following, { cursor: 0, end_s: null });
+    this.origin_s = -cursor * vocabulary.piece_s;
+    this.#stale = false;
+
+    const source = new MediaSource();
+    this.#source = source;
+    this.advance();
+    this.#feed(source).catch(() => source === this.#source && this.#onFailure());
+  }
+
+  /** Call as the sound moves on. */
+  advance() {
+    this.#wake();
+  }
+
+  /** The sound has passed the joint, so the following track is now the current one. */
+  turn() {
+    if (!this.#following) return;
+    this.origin_s += this.length_s;
+    this.#current.close();
+    [this.#current, this.#following] = [this.#following, null];
+  }
+
+  close() {
+    this.#source = null;
+    this.#current.close();
+    this.#following?.close();
+    this.advance();
+  }
+
+  /** @param {MediaSource} source */
+  async #feed(source) {
+    const address = URL.createObjectURL(source);
+    this.#element.src = address;
+    await event(source, "sourceopen");
+    URL.revokeObjectURL(address);
+    source.duration = LONGEST_S;
+    const buffer = source.addSourceBuffer(TYPE);
+    buffer.mode = "sequence";
+
+    while (source === this.#source) {
+      const woken = new Promise((resolve) => {
+        this.#wake = resolve;
+      });
+      const busy = await this.#step(source, buffer, woken);
+      if (buffer.updating) await event(buffer, "updateend");
+      else if (!busy) await woken;
+    }
+  }
+
+  /**
+   * Do the next thing that the tape needs. Resolves to whether there was any.
+   * @param {MediaSource} source
+   * @param {SourceBuffer} buffer
+   * @param {Promise<unknown>} woken
+   */
+  async #step(source, buffer, woken) {
+    const { buffered } = buffer;
+    const now_s = this.#element.currentTime;
+    const end_s = buffered.length && buffered.end(buffered.length - 1);
+    const joint_s = this.#current.end_s;
+    this.#current.stock(STOCKED.current);
+    this.#following?.stock(STOCKED.following);
+
+    if (this.#stale && joint_s !== null) {
+      this.#stale = false;
+      buffer.timestampOffset = joint_s;
+      buffer.remove(joint_s - ROUNDING_S, Infinity);
+      return true;
+    }
+    const reel = joint_s === null ? this.#current : this.following && this.#following;
+    if (!reel && source.readyState === "open") source.endOfStream();
+    if (!reel || reel.end_s !== null || end_s - now_s > AHEAD_S) return false;
+    if (buffered.length && now_s - buffered.start(0) > 2 * BEHIND_S) {
+      buffer.remove(0, now_s - BEHIND_S);
+      return true;
+    }
+
+    // While a piece is awaited, what follows may change, or the tape be wound.
+    const piece = await Promise.race([reel.read(), woken.then(() => undefined)]);
+    const wanted = source === this.#source && [this.#current, this.#following].includes(reel);
+    if (piece === undefined || !wanted) return true;
+    if (piece) {
+      reel.cursor++;
+      buffer.appendBuffer(piece);
+    } else if (!reel.failed) reel.end_s = end_s;
+    else if (reel === this.#current) throw new Error("The server has no such piece.");
+    else this.#stale = reel.cursor > 0;
+    return true;
+  }
+}
