@@ -86,6 +86,6 @@ def _largest(index: Index, column: str) -> list[Landmark]:
 
 def _middles(index: Index, rows: Rows) -> list[Point | None]:
     """On each plane."""
-    every = (index.tracks[plane][rows].astype(float) for plane in Plane)
+    every = (index.tracks[plane][rows].clip(-1, 1).astype(float) for plane in Plane)
     known = (places[~np.isnan(places).any(axis=1)] for places in every)
     return [tuple(np.median(x, axis=0).round(5).tolist()) if len(x) else None for x in known]

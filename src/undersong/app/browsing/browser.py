@@ -18,7 +18,7 @@ _VERSION = "1"
 _FEW = 500
 """So many files are indexed in the time of a keystroke, and need no snapshot or worker."""
 
-# The first track starts before the index is loaded, unless it is asked for sooner.
+# The first track starts before an index is made, unless it is asked for sooner.
 _HEAD_START_S = 1.0
 # While a scan goes on, indexing takes at most one part in so many of the time: more when in use.
 _IDLE_DUTY, _BUSY_DUTY = 10, 2
@@ -67,10 +67,10 @@ class Browser:
 
     def _catch_up(self) -> None:
         try:
-            self._asked.wait(_HEAD_START_S)
             # If the store cannot be read, the next request says so.
             with suppress(UndersongError):
                 self._index = self._index or _saved(self._database)
+                self._asked.wait(_HEAD_START_S)
                 while self._behind():
                     if self._asked.wait(self._rest_s(_IDLE_DUTY)):
                         time.sleep(self._rest_s(_BUSY_DUTY))
@@ -94,7 +94,10 @@ class Browser:
         with self._loading:
             if self._index is None or self._behind():
                 began = time.monotonic()
-                self._index = (load if self._is_small() else _load_apart)(self._database)
+                if self._is_small():
+                    self._index = load(self._database)
+                else:
+                    self._index = _load_apart(self._database, awaited=self._index is None)
                 self._loaded_at = time.monotonic()
                 self._load_s = self._loaded_at - began
             return self._index
@@ -105,11 +108,11 @@ def _saved(database: Database) -> Index | None:
     return Index.of(arrays) if arrays else None
 
 
-def _load_apart(database: Database) -> Index:
+def _load_apart(database: Database, *, awaited: bool) -> Index:
     """In a worker, so that no press waits for the interpreter, and the memory is given back."""
     from undersong.app.workers import Workers, outcome
 
-    with Workers(1) as workers:
+    with Workers(1, background=not awaited) as workers:
         index = outcome(workers.submit(_load_from, database.path, timeout_s=_HUNG_AFTER_S))
     return index if isinstance(index, Index) else load(database)
 

@@ -18,7 +18,7 @@ _ENOUGH = 10
 
 def distances(points: Column, region: Region) -> Column:
     """From the region's centre to each of (n, 2) points. Infinite for one that has no place."""
-    x, y = (points - np.array([region.x, region.y], np.float32)).T
+    x, y = (points.clip(-1, 1) - np.array([region.x, region.y], np.float32)).T
     return np.where(np.isnan(x + y), np.float32(np.inf), np.hypot(x, y))
 
 

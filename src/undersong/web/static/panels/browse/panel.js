@@ -47,15 +47,16 @@ export class Browse {
    * @param {string} id
    */
   async visit(kind, id) {
-    const wasOpen = this.#dialog.open;
-    // Any other dialog, such as the map, stays behind this one.
-    if (!wasOpen) {
+    const inFront = this.#dialog.contains(document.activeElement);
+    // Opening it afresh brings it before any other dialog, such as the map.
+    if (!inFront) {
+      this.#dialog.close();
       this.#dialog.showModal();
       await this.#showFirstPage();
     }
     const nodes = await this.#fetch(() => (kind === "album" ? albumPage : artistPage)(this, id));
     if (!nodes) return;
-    const focus = wasOpen ? document.activeElement : null;
+    const focus = inFront ? document.activeElement : null;
     this.#trail.push({ nodes: [...this.#page.children], scroll: this.#page.scrollTop, focus });
     this.#show(nodes);
     this.#page.focus();
