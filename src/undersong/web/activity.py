@@ -13,8 +13,9 @@ from undersong.web.views import Json, Profile
 def activity_routes(station: Station) -> APIRouter:
     router = APIRouter()
 
-    @router.get("/activities")
+    @router.get("/activities", response_model=list[own.Known])
     def activities(profile: Profile = DEFAULT_PROFILE) -> Json:
+        """The fourteen activities, and then the listener's own."""
         return Json([asdict(known) for known in own.listing(station.library.as_heard_by(profile))])
 
     return router

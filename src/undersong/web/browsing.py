@@ -15,6 +15,7 @@ from undersong.app.station import Station
 from undersong.domain.region import Plane, Region
 from undersong.domain.situation import Situation
 from undersong.mix.events import When
+from undersong.web.shapes import StateView, binary
 from undersong.web.views import Json, Profile, state_of
 
 Key = Annotated[str, Path(pattern="^[0-9a-f]{16}$")]
@@ -80,7 +81,7 @@ def browsing_routes(station: Station) -> APIRouter:
         index = browser.index
         return Json(asdict(atlas.place(index, pages.row_of_track(index, track))))
 
-    @router.get("/map")
+    @router.get("/map", response_class=Response, responses=binary("application/octet-stream"))
     def points() -> Response:
         """Every track's points on the map.
 
@@ -99,7 +100,7 @@ def browsing_routes(station: Station) -> APIRouter:
         Situation(region=(region := Region(plane, x, y, radius))).check()
         return Json(asdict(atlas.within(browser.index, region, part)))
 
-    @router.post("/queue")
+    @router.post("/queue", response_model=StateView)
     def queue(wish: Queueing, profile: Profile = DEFAULT_PROFILE) -> Json:
         """Play these tracks in this order: now, next, or after those already chosen."""
         try:

@@ -1,6 +1,6 @@
 """The routes of playlists: making one, and downloading and rating the last."""
 
-from typing import Any
+from dataclasses import asdict
 from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Response
@@ -13,7 +13,10 @@ from undersong.app.session import local_time
 from undersong.app.station import Station
 from undersong.connect.playlists import FORMATS, render
 from undersong.domain.situation import Situation
+from undersong.web.shapes import binary
 from undersong.web.views import FINITE, Json, Profile
+
+_FILES = binary(*(form.media_type for form in FORMATS.values()))
 
 
 @dataclass(frozen=True, config=FINITE)
@@ -28,25 +31,50 @@ class Rating:
     suits: bool
 
 
+@dataclass(frozen=True)
+class MadeList:
+    tracks: int
+    length_s: float
+    short: bool
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ListItem:
+    entry: str
+    name: str
+    artist: str | None
+    suits: bool | None
+
+
+@dataclass(frozen=True)
+class ShownList:
+    title: str
+    activity: str | None
+    at: str
+    items: list[ListItem]
+
+
 def list_routes(station: Station) -> APIRouter:
     router = APIRouter(prefix="/lists")
     database = station.library.database
 
-    @router.post("")
+    @router.post("", response_model=MadeList)
     def make(order: Order, profile: Profile = DEFAULT_PROFILE) -> Json:
-        """From the folders that the session plays. It becomes the last list."""
+        """Make a playlist from the folders that the session plays. It becomes the last list."""
         library, within = station.library.as_heard_by(profile), station.session(profile).within
         made = library.playlist(order.situation, within=within, tracks=order.tracks)
-        size = {"tracks": len(made.picks), "length_s": made.length_s}
-        return Json(size | {"short": made.short, "notices": made.notices})
+        return Json(asdict(MadeList(len(made.picks), made.length_s, made.short, made.notices)))
 
-    @router.get("/last")
+    @router.get("/last", response_model=ShownList | None)
     def last(profile: Profile = DEFAULT_PROFILE) -> Json:
+        """The last list, with its ratings."""
         found = last_list.last(database, profile)
-        return Json(found and _list_view(found))
+        return Json(found and asdict(_list_view(found)))
 
-    @router.get("/last.{form}")
+    @router.get("/last.{form}", response_class=Response, responses=_FILES)
     def download(form: str, profile: Profile = DEFAULT_PROFILE) -> Response:
+        """The last list as a file: m3u8, pls, xspf or csv."""
         if form not in FORMATS:
             raise HTTPException(404, f"A list is written as one of {', '.join(FORMATS)}.")
         if not (found := last_list.last(database, profile)):
@@ -58,21 +86,15 @@ def list_routes(station: Station) -> APIRouter:
             headers={"content-disposition": f"attachment; filename*=utf-8''{name}"},
         )
 
-    @router.post("/last/rate")
+    @router.post("/last/rate", response_model=Rating)
     def rate(rating: Rating, profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Say whether an entry of the last list suits it."""
         last_list.rate(database, profile, rating.entry, rating.suits, local_time())
-        return Json({"entry": rating.entry, "suits": rating.suits})
+        return Json(asdict(rating))
 
     return router
 
 
-def _list_view(found: last_list.LastList) -> dict[str, Any]:
-    return {
-        "title": found.title,
-        "activity": found.activity,
-        "at": found.at.isoformat(),
-        "items": [
-            {"entry": x.entry, "name": x.track.name, "artist": x.track.artist, "suits": x.suits}
-            for x in found.items
-        ],
-    }
+def _list_view(found: last_list.LastList) -> ShownList:
+    items = [ListItem(x.entry, x.track.name, x.track.artist, x.suits) for x in found.items]
+    return ShownList(found.title, found.activity, found.at.isoformat(), items)

@@ -8,7 +8,7 @@ from pydantic.dataclasses import dataclass
 from undersong.app import rules
 from undersong.app.home import DEFAULT_PROFILE
 from undersong.app.station import Station
-from undersong.domain.rules import Subject
+from undersong.domain.rules import Preferences, Subject
 from undersong.web.views import FINITE, Json, Profile
 
 
@@ -35,17 +35,22 @@ class NewPreferences:
     spacing: int | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class RulesInForce(Preferences):
+    rules: list[rules.Shown]
+
+
 def rule_routes(station: Station) -> APIRouter:
     router, library_of = APIRouter(prefix="/rules"), station.library.as_heard_by
 
-    @router.get("")
+    @router.get("", response_model=RulesInForce)
     def listing(profile: Profile = DEFAULT_PROFILE) -> Json:
         """The rules in force, and the preferences."""
         library = library_of(profile)
         preferences = asdict(rules.rulebook(library).preferences)
-        return Json({"rules": list(map(asdict, rules.listing(library))), **preferences})
+        return Json(asdict(RulesInForce(rules=rules.listing(library), **preferences)))
 
-    @router.post("")
+    @router.post("", response_model=rules.Shown)
     def add(new: NewRule, profile: Profile = DEFAULT_PROFILE) -> Json:
         """Ban or snooze something, or with `only` keep to it."""
         library = library_of(profile)
@@ -57,15 +62,16 @@ def rule_routes(station: Station) -> APIRouter:
         station.obey(profile)
         return Json(asdict(shown))
 
-    @router.post("/lift")
+    @router.post("/lift", response_model=RulesInForce)
     def lift(lifting: Lifting, profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Undo a rule."""
         rules.lift(library_of(profile), lifting.id)
         station.obey(profile)
         return listing(profile)
 
-    @router.post("/preferences")
+    @router.post("/preferences", response_model=RulesInForce)
     def prefer(new: NewPreferences, profile: Profile = DEFAULT_PROFILE) -> Json:
-        """Change those that are given."""
+        """Change the preferences that are given."""
         rules.prefer(library_of(profile), **asdict(new))
         station.obey(profile)
         return listing(profile)

@@ -6,6 +6,7 @@ from fastapi import APIRouter
 
 from undersong.app.home import DEFAULT_PROFILE
 from undersong.app.station import Station
+from undersong.web.shapes import StateView
 from undersong.web.views import Json, Profile, state_of
 
 
@@ -21,18 +22,21 @@ def sensing_routes(station: Station) -> APIRouter:
         station.announce()
         return state_of(station, profile)
 
-    @router.post("/on")
+    @router.post("/on", response_model=StateView)
     def turn_on(consent: Consent, profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Turn sensing on for this profile."""
         station.sensing.turn_on(profile, proxy=consent.proxy)
         return answer(profile)
 
-    @router.post("/off")
+    @router.post("/off", response_model=StateView)
     def turn_off(profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Turn sensing off."""
         station.sensing.turn_off()
         return answer(profile)
 
-    @router.post("/erase")
+    @router.post("/erase", response_model=StateView)
     def erase(profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Erase all that sensing has kept."""
         station.sensing.erase()
         return answer(profile)
 

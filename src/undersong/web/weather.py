@@ -12,7 +12,7 @@ from undersong.app.home import DEFAULT_PROFILE
 from undersong.app.session import local_time
 from undersong.app.station import Station
 from undersong.app.weather import places, supply
-from undersong.app.weather.outlook import outlook
+from undersong.app.weather.outlook import Outlook, outlook
 from undersong.domain.place import Place, Stay
 from undersong.web.views import FINITE, Json, Profile
 
@@ -39,6 +39,12 @@ class Sojourn:
         return Stay(place, self.first or date.min, self.last or date.max)
 
 
+@dataclass(frozen=True)
+class ShownWeather(Outlook):
+    stays: list[Sojourn]
+    notice: str | None
+
+
 def weather_routes(station: Station) -> APIRouter:
     router = APIRouter(prefix="/weather")
     database = station.library.database
@@ -54,22 +60,25 @@ def weather_routes(station: Station) -> APIRouter:
         station.refresh_weather()
         return answered
 
-    @router.get("")
+    @router.get("", response_model=ShownWeather)
     def today(profile: Profile = DEFAULT_PROFILE) -> Json:
-        """With no place set, nothing is sent anywhere."""
+        """The weather now and ahead. With no place set, nothing is sent anywhere."""
         return answer(profile, insistent=False)
 
-    @router.post("/search")
+    @router.post("/search", response_model=list[Place])
     def search(search: Search) -> Json:
+        """The places that a name or coordinates can mean, likeliest first."""
         return Json([asdict(x) for x in places.search(database, search.words, local_time())])
 
-    @router.post("/place")
+    @router.post("/place", response_model=ShownWeather)
     def add(sojourn: Sojourn, profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Say where the listener lives, or was between two days."""
         places.add(database, profile, sojourn.stay(), local_time())
         return after_change(profile)
 
-    @router.post("/forget")
+    @router.post("/forget", response_model=ShownWeather)
     def forget(sojourn: Sojourn, profile: Profile = DEFAULT_PROFILE) -> Json:
+        """Erase a stay, with the weather that was fetched for it."""
         stay = sojourn.stay()
         places.forget(database, profile, stay.place.name, stay.first, stay.last)
         return after_change(profile)
