@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from undersong.app import jobs
+from undersong.app.front.arguments import checking
 from undersong.app.home import absolute
 from undersong.app.workers import Workers, default_jobs, outcome, timeout_s
 from undersong.connect import cue
@@ -29,6 +30,7 @@ class Result:
     descriptors: tuple[Descriptor, ...] = ()
 
 
+@checking
 def analyze(path: str | os.PathLike[str]) -> Track:
     """Analyse one file, whole, in this process. Raises `UndersongError` if it cannot be."""
     file = absolute(path)

@@ -1,16 +1,19 @@
 """The library in one data folder: the way in for programs, the command line and the server."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from undersong.app import folders, playlist, saved, shelf
 from undersong.app.analyses import refresh_traits
+from undersong.app.front.arguments import checked
+from undersong.app.front.session import Session
 from undersong.app.home import DEFAULT_PROFILE, Folder, Home
-from undersong.app.session import Clock, Session, local_time
+from undersong.app.playlist import Playlist
+from undersong.app.session import Clock, local_time
 from undersong.app.situation import settle
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen
@@ -20,13 +23,23 @@ from undersong.guides.weather.kinds import NOW
 from undersong.store import journal, roots, tracks
 from undersong.store.database import Database
 
-# What starts workers is imported when it is needed, which a playlist should not wait for.
+# All else is imported when it is needed, which a playlist should not wait for.
 if TYPE_CHECKING:
+    from undersong.app import past, report
+    from undersong.app.exporting.device import Delivery
+    from undersong.app.front.activities import Activities
+    from undersong.app.front.imports import Imports
+    from undersong.app.front.rules import Rules
+    from undersong.app.front.weather import Weather
     from undersong.app.scan import Progress, Report
 
 
+@checked
 class Library:
-    """Opens the data folder, creating it if need be. Failures are `UndersongError`."""
+    """Opens the data folder, creating it if need be.
+
+    Failures are `UndersongError`, and an argument of the wrong type is a `TypeError`.
+    """
 
     def __init__(self, home: Folder | None = None, profile: str = DEFAULT_PROFILE) -> None:
         self.home = Home.at(home)
@@ -39,6 +52,30 @@ class Library:
         other = copy(self)
         other.profile = profile
         return other
+
+    @property
+    def rules(self) -> "Rules":
+        from undersong.app.front.rules import Rules
+
+        return Rules(self)
+
+    @property
+    def activities(self) -> "Activities":
+        from undersong.app.front.activities import Activities
+
+        return Activities(self)
+
+    @property
+    def imports(self) -> "Imports":
+        from undersong.app.front.imports import Imports
+
+        return Imports(self)
+
+    @property
+    def weather(self) -> "Weather":
+        from undersong.app.front.weather import Weather
+
+        return Weather(self)
 
     def folders(self) -> list[Path]:
         with self.database.read() as db:
@@ -54,6 +91,7 @@ class Library:
         """Remember the folders and exclusions, and scan those folders, or else all, to the end."""
         from undersong.app.scan import Scan
 
+        _check_count("jobs", jobs, 1)
         within = folders.remember(self.database, named)
         folders.exclude(self.database, _several(exclude))
         if not self.folders():
@@ -76,11 +114,12 @@ class Library:
         with self.database.read() as db:
             yield from tracks.search(db, query)
 
-    def find(self, track: Folder) -> Reference:
+    def find(self, track: Folder | Track) -> Reference:
         """The track with this path, id or search words, for `Situation(like=...)`."""
         from undersong.app import reference
 
-        return reference.find(self.database, os.fspath(track))
+        words = (track.id or track.path) if isinstance(track, Track) else os.fspath(track)
+        return reference.find(self.database, words)
 
     def playlist(
         self,
@@ -91,7 +130,7 @@ class Library:
         minutes: float | None = None,
         seed: int | None = None,
         remember: bool = True,
-    ) -> playlist.Playlist:
+    ) -> Playlist:
         """Tracks for the situation, each once, so the list is shorter if the library is.
 
         Unless told not to `remember` it, later lists take this one as heard.
@@ -101,6 +140,7 @@ class Library:
         if tracks is not None and minutes is not None:
             raise UndersongError("A playlist has one length; give either tracks or minutes.")
         check_number("tracks", tracks)
+        _check_count("seed", seed, 0)
         at = local_time()
         situation = settle(self.database, self.profile, situation, at)
         if tracks is not None:
@@ -128,6 +168,30 @@ class Library:
             or "No track is playable; `undersong scan FOLDER` adds music, or says why it cannot."
         )
 
+    def write(
+        self,
+        listed: Playlist,
+        path: Folder,
+        *,
+        relative: bool = False,
+        prefixes: Mapping[str, str] | None = None,
+    ) -> None:
+        """As M3U8, PLS, XSPF or CSV, by the ending. `prefixes` rename folders in its paths."""
+        from undersong.app.exporting.lists import write_playlist
+
+        title, renamed = listed.situation.title, (prefixes or {}).items()
+        write_playlist(path, listed.tracks, title=title, relative=relative, prefixes=renamed)
+
+    def copy(self, listed: Playlist, folder: Folder, *, transcode: str | None = None) -> "Delivery":
+        """Put the list and its tracks on a device, perhaps as "mp3" or "opus"."""
+        from undersong.app.exporting.device import copy_to
+
+        title = listed.situation.title
+        return copy_to(self, folder, listed.tracks, title=title, transcode=transcode)
+
+    def situations(self) -> list[saved.Saved]:
+        return saved.every(self.database, self.profile)
+
     def situation(self, name: str) -> Situation:
         """The situation that was saved under this name."""
         return saved.find(self.database, self.profile, name).situation
@@ -142,6 +206,9 @@ class Library:
         settled = settle(self.database, self.profile, situation, at)
         return saved.save(self.database, self.profile, name, settled, _several(when), at)
 
+    def forget_situation(self, name: str) -> None:
+        saved.forget(self.database, self.profile, name, local_time())
+
     def session(
         self,
         situation: Situation | None = None,
@@ -150,6 +217,7 @@ class Library:
         seed: int | None = None,
     ) -> Session:
         """A session for a player of your own to drive."""
+        _check_count("seed", seed, 0)
         self._look_around()
         return Session(self.database, self.profile, situation, clock=clock, seed=seed)
 
@@ -157,6 +225,31 @@ class Library:
         """The profile's presses and endings, oldest first."""
         with self.database.read() as db:
             return journal.listens(db, self.profile)
+
+    def history(self, limit: int = 50, *, before: str | None = None) -> "list[past.Noted]":
+        """A page of the same, newest first. `before` is the id of the last on the page before."""
+        from undersong.app import past
+
+        _check_count("limit", limit, 1)
+        return past.page(self, before=before, limit=limit)
+
+    def undo(self, listen: str) -> None:
+        """Take back the press with this id in the `history`."""
+        from undersong.app import past
+
+        past.undo(self, listen)
+
+    def report(self, guide: Literal["focus", "activity", "mood", "weather"]) -> "report.Report":
+        """What a guide has learnt: as figures in `found`, and as words and tables in `parts`."""
+        from undersong.app import report
+
+        return report.report(self, guide, local_time())
+
+    def erase_moods(self) -> int:
+        """Erase every listen, answer and setting that names a mood, and count them."""
+        from undersong.app.mood.erasing import erase
+
+        return erase(self, self.profile)
 
     def close(self) -> None:
         self.database.close()
@@ -171,6 +264,11 @@ class Library:
         """Catch up with an upgrade, and with drives that came or went. Gives those now gone."""
         refresh_traits(self.database)
         return folders.check_all(self.database)
+
+
+def _check_count(name: str, count: int | None, least: int) -> None:
+    if count is not None and count < least:
+        raise UndersongError(f"{count} will not do for {name}; give {least} or more.")
 
 
 def _several(given: Folder | Iterable[Folder]) -> list[str]:
