@@ -26,13 +26,13 @@ from undersong.cli import (
     weather,
 )
 from undersong.cli.common import add_commands, add_shared_options, say
+from undersong.cli.completion import mend_bash_words
 from undersong.domain.errors import UndersongError, cause
 
 app = typer.Typer(
     name="undersong",
     help="Plays your own music to suit your situation. Start with: undersong play ~/Music",
     no_args_is_help=True,
-    add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -74,6 +74,7 @@ def main() -> None:
     keep_numpy_to_one_thread()
     # By default, the million objects of a large library would be searched for cycles many times.
     gc.set_threshold(100_000)
+    mend_bash_words()
     try:
         app(prog_name="undersong")
     except UndersongError as error:

@@ -1,15 +1,23 @@
 """Your activities, training on your playlists, and the activity report."""
 
 import shlex
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
+from undersong.cli import completion
 from undersong.cli.common import Context, counted, say
 from undersong.cli.report import Picture, print_parts, tell
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="An activity, or a word for it.")]
+T = TypeVar("T")
+Name = Annotated[
+    str,
+    typer.Argument(
+        metavar="NAME", help="An activity, or a word for it.", autocompletion=completion.activities
+    ),
+]
 
 
 def list_(context: Context) -> None:
@@ -73,8 +81,14 @@ def train(
 
     console = Console(stderr=True)
     bar = Progress(console=console, transient=True, disable=not console.is_terminal)
+
+    def watch(steps: Sequence[T], /, *, description: str) -> Iterable[T]:
+        if steps and bar.disable:
+            say(f"{description}…")
+        return bar.track(steps, description=description)
+
     with context.library() as library, bar:
-        study = training.train(library, PAPERS if paper else OURS, bar.track)
+        study = training.train(library, PAPERS if paper else OURS, watch)
     if context.json:
         context.show(asdict(study))
     else:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from undersong.cli import completion
 from undersong.cli.common import Context, counted, say
 from undersong.domain.errors import UndersongError
 
@@ -21,7 +22,12 @@ _THINGS = {"history": "play", "playlist": "track", "weather": "day"}
 @dataclass(frozen=True, slots=True)
 class Reading:
     activity: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The activity that the playlists are for.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The activity that the playlists are for.",
+            autocompletion=completion.activities,
+        ),
     ] = None
     date_order: Annotated[
         Literal["dmy", "mdy", "ymd"] | None,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from undersong.cli import listen
+from undersong.cli import completion, listen
 from undersong.cli.common import Context, Folders, counted, takes_minus
 from undersong.cli.report import Picture, tell
 from undersong.domain.mood import Method, journey
@@ -15,7 +15,12 @@ from undersong.domain.situation import Situation
 @takes_minus
 def train(
     context: Context,
-    moods: Annotated[str, typer.Argument(metavar="FROM:TO", help="Such as anxious:calm.")],
+    moods: Annotated[
+        str,
+        typer.Argument(
+            metavar="FROM:TO", help="Such as anxious:calm.", autocompletion=completion.moods
+        ),
+    ],
     folders: Folders = None,
     tracks: Annotated[
         int, typer.Option(min=1, max=100, metavar="K", help="End after this many.")

@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from undersong.cli import completion
 from undersong.cli.common import Context, say
 from undersong.cli.situation import Wishes
 
 if TYPE_CHECKING:
     from undersong.app.saved import Saved
 
-Name = Annotated[str, typer.Argument(metavar="NAME")]
+Name = Annotated[str, typer.Argument(metavar="NAME", autocompletion=completion.situations)]
 
 
 def save(

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from undersong.cli import completion
 from undersong.cli.common import say
 from undersong.domain.errors import UndersongError
 from undersong.domain.mood import Method, journey
@@ -31,7 +32,12 @@ class Wishes:
         str | None, typer.Option(metavar="TRACK", help="Travel to this one, from --like if given.")
     ] = None
     activity: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Such as running, dinner or sleep.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Such as running, dinner or sleep.",
+            autocompletion=completion.activities,
+        ),
     ] = None
     cadence: Annotated[
         int | None, typer.Option(metavar="N", help="Match so many steps a minute.")
@@ -40,19 +46,34 @@ class Wishes:
         float | None, typer.Option(metavar="0..1", help="The share of tracks that you know.")
     ] = None
     mood: Annotated[
-        str | None, typer.Option(metavar="FROM:TO", help="A journey, such as anxious:calm.")
+        str | None,
+        typer.Option(
+            metavar="FROM:TO",
+            help="A journey, such as anxious:calm.",
+            autocompletion=completion.moods,
+        ),
     ] = None
     method: Annotated[
         Method | None,
         typer.Option(metavar="NAME", help="With `paper`, travel by its policy alone."),
     ] = None
     weather: Annotated[
-        str | None, typer.Option(metavar="KIND", help="now, or rain, snow, hot and so on.")
+        str | None,
+        typer.Option(
+            metavar="KIND",
+            help="now, or rain, snow, hot and so on.",
+            autocompletion=completion.weathers,
+        ),
     ] = None
     minutes: Annotated[float | None, typer.Option(metavar="N", help="How long it lasts.")] = None
     saved: Annotated[
         str | None,
-        typer.Option("--situation", metavar="SAVED", help="One that you saved. Options add to it."),
+        typer.Option(
+            "--situation",
+            metavar="SAVED",
+            help="One that you saved. Options add to it.",
+            autocompletion=completion.situations,
+        ),
     ] = None
 
     def situation(self, library: "Library") -> Situation:

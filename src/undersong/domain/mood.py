@@ -66,6 +66,8 @@ _EVERYDAY = {
 _NAMED = _POINTS | {
     word: _POINTS[name] for name, words in _EVERYDAY.items() for word in words.split()
 }
+MOODS = tuple(_NAMED)
+"""Every word that `feeling` knows."""
 
 
 def feeling(word: str) -> Feeling:
