@@ -137,7 +137,7 @@ class Scan:
                 self._survey(Branch(root), touched)
 
     def _survey(self, branch: Branch, only: Collection[str] | None = None) -> dict[str, Sight]:
-        sights = {}
+        sights: dict[str, Sight] = {}
         for tasks, listing in survey(self._database, branch, _FAMILIES, only):
             if self.stopped:
                 break
