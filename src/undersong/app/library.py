@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from undersong.app import folders, playlist, saved, shelf
+from undersong.app.browsing import forgiving
 from undersong.app.analyses import refresh_traits
 from undersong.app.front.arguments import checked
 from undersong.app.front.session import Session
@@ -20,7 +21,7 @@ from undersong.domain.listen import Listen
 from undersong.domain.situation import Reference, Situation, check_number
 from undersong.domain.track import Track
 from undersong.guides.weather.kinds import NOW
-from undersong.store import journal, roots, tracks
+from undersong.store import journal, roots
 from undersong.store.database import Database
 
 # All else is imported when it is needed, which a playlist should not wait for.
@@ -89,6 +90,7 @@ class Library:
         on_progress: "Callable[[Progress], object] | None" = None,
     ) -> "Report":
         """Remember the folders and exclusions, and scan those folders, or else all, to the end."""
+        from undersong.app.browsing import browser
         from undersong.app.scan import Scan
 
         _check_count("jobs", jobs, 1)
@@ -101,6 +103,7 @@ class Library:
         scan = Scan(self.database, self.home.scan_lock, within, jobs)
         scan.run(on_progress)
         shelf.prepare(self.database, self.profile)
+        browser.load(self.database)
         return scan.report()
 
     def forget(self, *named: Folder, exclude: str | Iterable[str] = ()) -> None:
@@ -111,8 +114,7 @@ class Library:
     def tracks(self, query: str = "") -> Iterator[Track]:
         """Every track whatever its status, or those with all these words in their tags or path."""
         self._look_around()
-        with self.database.read() as db:
-            yield from tracks.search(db, query)
+        yield from forgiving.matching(self.database, query)
 
     def find(self, track: Folder | Track) -> Reference:
         """The track with this path, id or search words, for `Situation(like=...)`."""

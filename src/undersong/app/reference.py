@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from undersong.app import jobs
 from undersong.app.analyses import save_analysis
 from undersong.app.analyze import cannot_analyse
+from undersong.app.browsing import forgiving
 from undersong.app.home import absolute
 from undersong.app.workers import Workers, outcome, timeout_s
 from undersong.domain.errors import UndersongError
@@ -31,6 +33,7 @@ def find(database: Database, words: str) -> Reference:
         matches = tracks.copies(db, fold(words)) or tracks.best_matches(db, words, _MOST_MATCHES)
     # An exact title beats a word of a longer title, which beats a word of an album or a path.
     matches.sort(key=lambda t: (fold(t.name) != fold(words), fold(words) not in fold(t.label)))
+    matches = matches or list(islice(forgiving.meant(database, words), 1))
     if not matches:
         raise UndersongError(
             f"No file or track matches “{words}”; `undersong tracks WORDS` searches the library."
