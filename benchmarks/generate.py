@@ -5,7 +5,7 @@
 A few artists have many albums and most have one. Tracks lie near their album in sound, albums near
 their artist, and artists near their genre. Listening is Zipf-like, in sittings of 40 tracks, and
 its skips and keeps follow a taste. There are traits but no descriptors, and the files are
-empty, so the library serves anything but scanning and playback.
+hollow, so the library serves anything but training and playback. A scan finds it unchanged.
 """
 
 import argparse
@@ -19,6 +19,8 @@ import numpy as np
 
 from undersong import Library
 from undersong.audio import traits
+from undersong.audio.families import VERSIONS
+from undersong.connect.cue import Sheets
 from undersong.domain.listen import Concentration, Listen, Outcome
 from undersong.domain.situation import Situation
 from undersong.domain.sound import WHOLE_FILE, Traits
@@ -30,6 +32,8 @@ LISTENS_A_TRACK = 5
 _GENRES, _UNTAGGED = 40, 0.1
 _SITTING, _SITTINGS_A_DAY = 40, 2
 _IN_FOCUS = 0.6
+_ACTIVITIES = None, None, "studying", "running", "dinner"
+_FILE_BYTES = 2**16
 _LONGEST_HISTORY = timedelta(days=20 * 365)
 # With the most played track at this rank of Zipf's law, it has some hundreds of listens at most.
 _ZIPF_OFFSET = 200
@@ -57,13 +61,16 @@ def generate(home: Path, tracks: int, listens: int | None = None, seed: int = 0)
             tags = song.tags
             path = f"{tags.artist}/{tags.album}/{tags.number:02} {tags.title}.flac"
             (root.path / path).parent.mkdir(parents=True, exist_ok=True)
-            (root.path / path).touch()
-            file = files.put(db, root, path, (0, 0, 0))
+            with (root.path / path).open("wb") as hollow:
+                hollow.truncate(_FILE_BYTES)
+            stamp = _FILE_BYTES, (root.path / path).stat().st_mtime_ns, Sheets().stamp
+            file = files.put(db, root, path, stamp)
             file.opening = song.id
             files.label(db, file, {WHOLE_FILE: tags}, spoken=False, note=None)
             analyses.save(db, song.id, song.id, ())
             analyses.save_traits(db, song.id, traits.VERSION, song.traits)
             files.settle(db, file, [song.id])
+        db.execute("UPDATE tracks SET families = ?", [analyses.signature(VERSIONS)])
         for listen in listening(owned, count, datetime.now(UTC), rng):
             journal.add_listen(db, library.profile, listen)
 
@@ -129,7 +136,7 @@ def listening(
                 heard_s=round(heard_s, 1),
                 left_s=round(planned_s - heard_s, 1),
                 abridged=focus,
-                situation=Situation(focus=focus),
+                situation=Situation(focus=focus, activity=_ACTIVITIES[sitting % len(_ACTIVITIES)]),
                 concentration=concentration,
             )
 
