@@ -49,7 +49,15 @@ TRAITS = (
     "speechiness",
 )
 
-_NOT_MEASURING = {"models", "synth", "traits.py", "transcode.py", "probe.py", "overview.py"}
+_NOT_MEASURING = {
+    "models",
+    "synth",
+    "traits.py",
+    "tagging.py",
+    "transcode.py",
+    "probe.py",
+    "overview.py",
+}
 
 
 @dataclass(frozen=True)
