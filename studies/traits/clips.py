@@ -55,6 +55,7 @@ _NOT_MEASURING = {
     "traits.py",
     "tagging.py",
     "transcode.py",
+    "pieces.py",
     "probe.py",
     "overview.py",
 }
