@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 from itertools import chain, islice
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import av
 from av.container import InputContainer
@@ -152,8 +152,9 @@ def _write(
 
 
 def _on_one_line(tags: Tags) -> Tags:
-    texts = {name: one_line(x) for name, x in asdict(tags).items() if isinstance(x, str)}
-    return Tags(**asdict(tags) | texts)
+    values: dict[str, Any] = asdict(tags)
+    values |= {name: one_line(x) for name, x in values.items() if isinstance(x, str)}
+    return Tags(**values)
 
 
 def _limit(frames: Iterator[av.AudioFrame], rate: int) -> Iterator[av.AudioFrame]:
