@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -71,3 +73,11 @@ def test_sleep_on_a_timer_keeps_the_calmest_for_last_although_calm_tracks_are_sh
     assert len(rows) == 15
     assert rows[-3:].max() < 5
     assert np.corrcoef(rows, range(15))[0, 1] < -0.9
+
+
+def test_late_in_a_sleep_list_the_best_that_is_left_still_stands_clear_of_a_loud_passage():
+    tracks = spectrum(40, "piano", surge_lu=np.float32(2 + 9 * (np.arange(40) == 12)))
+    guide = ActivityGuide("sleeping", None)
+    guide.fit(History.of([]), tracks)
+    score = guide.score(tracks, replace(moment(done=12, left=1), recent=tuple(tracks.ids[:12])))
+    assert score[13:].max() > 0 > score[12] + 2

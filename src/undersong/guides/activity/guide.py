@@ -13,7 +13,7 @@ from undersong.guides.activity import reasons
 from undersong.guides.activity.hazards import EVEN_LU
 from undersong.guides.activity.lessons import Lessons
 from undersong.guides.activity.profile import Trait
-from undersong.guides.activity.shape import Limit, Stage, shape_of
+from undersong.guides.activity.shape import Limit, Stage, WindDown, shape_of
 from undersong.guides.activity.suitability import Prior, Suitability
 from undersong.taste.reactions import ended_as
 
@@ -45,7 +45,7 @@ class ActivityGuide:
         """A `timed` course is given in minutes, so that its number of tracks is only a guess."""
         self._activity, self._training = activity, training
         self._learning, self._timed = learning, timed
-        self._scored: tuple[Limit, Column] | None = None
+        self._scored: tuple[tuple[Limit, tuple[str, ...]], Column] | None = None
         self.aim = Aim(activity)
 
     def fit(self, history: History, catalog: Catalog) -> None:
@@ -63,11 +63,14 @@ class ActivityGuide:
 
     def score(self, catalog: Catalog, moment: Moment) -> Column:
         limit = self._limit(catalog, moment)
-        if self._scored is None or self._scored[0] != limit:
-            odds = self._shape.odds(limit)
-            score = _bounded(odds - _log_mean_exp(odds[catalog.playable]))
+        # Beside the calmest tracks, once they are used, all that is left would look equally poor.
+        used = moment.recent if isinstance(self._shape, WindDown) else ()
+        if self._scored is None or self._scored[0] != (limit, used):
+            odds, left = self._shape.odds(limit), catalog.playable.copy()
+            left[catalog.known_rows(used)] = False
+            score = _bounded(odds - _log_mean_exp(odds[left if left.any() else catalog.playable]))
             score[self._lessons.rejected] = -SCORE_LIMIT
-            self._scored = limit, score
+            self._scored = (limit, used), score
         return self._scored[1]
 
     def explain(self, track: str, catalog: Catalog, moment: Moment) -> str:
