@@ -155,7 +155,7 @@ def test_a_skip_at_the_gym_weighs_a_quarter():
     gym, discard = here(0, SKIPPED, situation=Situation(activity="gym")), here(1, Outcome.DISCARDED)
     history = History.joined([gym, discard, here(2, SKIPPED)])
     precision, affinity = Liking(LIBRARY, history).precision, taste(history).affinity
-    assert precision[:2] == pytest.approx(precision[2] / 4)
+    assert precision[:2] == pytest.approx([precision[2] / 4, 0])
     assert affinity[2] / 3 < affinity[0] == affinity[1] < 0
 
 

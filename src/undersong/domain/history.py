@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from undersong.domain.listen import Listen
+from undersong.domain.listen import Chooser, Listen
 from undersong.domain.words import Words
 
 Floats = NDArray[np.float64]
@@ -35,6 +35,7 @@ FACTS: dict[str, type] = {
     "felt.valence": float,
     "felt.arousal": float,
     "closeness": float,
+    "chosen_by": Words,
 }
 """Where each column after the first four is found in a `Listen`, and its type."""
 
@@ -76,6 +77,7 @@ class History:
     felt_valence: Floats
     felt_arousal: Floats
     closeness: Floats
+    chosen_by: Words
 
     def __len__(self) -> int:
         return len(self.at)
@@ -85,6 +87,15 @@ class History:
 
     def columns(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @property
+    def queued(self) -> NDArray[np.bool_]:
+        """Which the listener asked for whatever the situation, and so were journalled with none."""
+        queued = (self.chosen_by == Chooser.LISTENER.value) & ~self.imported
+        if queued.any():
+            queued &= ~self.in_focus & (self.activity == "") & (self.weather == "")
+            queued &= np.isnan(self.journey)
+        return np.asarray(queued)
 
     def local_days(self, usual_offset_s: float) -> NDArray[np.int64]:
         """The listener's date, as days since 1970, where a source gave no offset of its own."""

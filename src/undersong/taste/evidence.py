@@ -7,7 +7,7 @@ import numpy as np
 from undersong.domain.catalog import Column, Mask
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Outcome
-from undersong.taste.reactions import Reaction, ended_as, generality, reactions
+from undersong.taste.reactions import Reaction, ended_as, generality, reactions_for_guides
 
 EDGES = np.array([-1.1, -0.4, 0.4, 1.1], np.float32)
 """Between the five levels. In Gómez-Cañón and others' 2020 ratings, 28% are at the two ends."""
@@ -48,7 +48,7 @@ class Evidence(NamedTuple):
 
 
 def evidence(history: History) -> Evidence:
-    reaction = reactions(history) * ~history.imported
+    reaction = reactions_for_guides(history) * ~history.imported
     whole = (reaction == Reaction.LET_PLAY) & ~history.abridged
     concentrating = history.concentration == Concentration.HIGH.value
     case = (2 * np.maximum(reaction, whole * np.int8(len(Reaction))) + concentrating).astype(

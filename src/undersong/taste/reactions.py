@@ -45,6 +45,14 @@ def reactions(history: History) -> NDArray[np.int8]:
     )
 
 
+def reactions_for_guides(history: History) -> NDArray[np.int8]:
+    """The reactions from which a guide may learn.
+
+    Only general taste hears of a queued track, and besides it only the journey of a discard.
+    """
+    return np.asarray(reactions(history) * ~(history.queued | ended_as(history, Outcome.DISCARDED)))
+
+
 def generality(history: History, reaction: NDArray[np.int8]) -> Column:
     """How far each listen holds beyond its own activity or journey, from 0 to 1."""
     for_a_purpose = (history.activity != "") | ~np.isnan(history.journey)

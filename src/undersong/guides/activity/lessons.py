@@ -10,6 +10,7 @@ from undersong.domain.listen import Outcome
 from undersong.domain.words import Words
 from undersong.taste.evidence import evidence
 from undersong.taste.liking import Liking
+from undersong.taste.reactions import Reaction, reactions
 from undersong.taste.window import latest
 
 _BEST_RATING, _WORST_RATING = 5, 1
@@ -55,12 +56,18 @@ class Lessons:
 def _as_liking(history: History, verdict: Mask, suits: Mask) -> History:
     """The listens as they would read if this activity were all that there is.
 
-    A verdict is then the highest or the lowest rating, and a skip counts in full.
+    A verdict is then the highest or the lowest rating, and a skip counts in full, unless it may as
+    well have been about work or a journey. An abridged play or a rating of liking says nothing.
     """
+    excerpt = history.abridged & (reactions(history) == Reaction.LET_PLAY)
     outcomes = Words.joined([history.outcome, Words.of([Outcome.RATED.value])])
     return replace(
         history,
-        activity=Words(np.zeros(len(history), np.int32), ("",)),
+        activity=Words(history.in_focus.astype(np.int32), ("", "shared")),
+        in_focus=np.zeros(len(history), bool),
+        concentration=Words(np.zeros(len(history), np.int32), ("",)),
+        chosen_by=Words(np.zeros(len(history), np.int32), ("",)),
+        unattended=history.unattended | excerpt,
         outcome=outcomes[np.where(verdict, -1, np.arange(len(history)))],
-        rating=np.where(verdict, np.where(suits, _BEST_RATING, _WORST_RATING), history.rating),
+        rating=np.where(verdict, np.where(suits, _BEST_RATING, _WORST_RATING), np.nan),
     )

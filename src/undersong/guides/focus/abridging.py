@@ -6,7 +6,7 @@ from undersong.domain.catalog import Catalog
 from undersong.domain.guide import EndEarly
 from undersong.domain.history import History
 from undersong.domain.situation import System
-from undersong.taste.reactions import Reaction, reactions
+from undersong.taste.reactions import Reaction, reactions_for_guides
 
 SHORTEST_S = 30.0
 """Nobody can judge a track in less (section 3.2.1)."""
@@ -45,7 +45,7 @@ class StandardMode:
 
     def add(self, history: History) -> None:
         """Take in listens that are newer than all so far."""
-        reaction = reactions(history)
+        reaction = reactions_for_guides(history)
         at_work = history.in_focus & (history.system != System.FMR_3.value)
         told = reaction[at_work & (reaction != Reaction.UNTOLD)][-_LOOK_BACK:]
         skips, presses = told == Reaction.SKIPPED, told != Reaction.LET_PLAY

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration
 from undersong.learn.hiercost import tree_distances
-from undersong.taste.reactions import Reaction, reactions
+from undersong.taste.reactions import Reaction, reactions_for_guides
 
 UNKNOWN = -1
 
@@ -39,7 +39,7 @@ LEVEL_DISTANCES = tree_distances([(_BRANCH.get(level, "suitable"), level.name) f
 
 def levels(history: History) -> NDArray[np.intp]:
     """One `Level` a listen, or `UNKNOWN`. Only a strong feeling breaks into concentration."""
-    reaction = reactions(history)
+    reaction = reactions_for_guides(history)
     kept, skipped = reaction == Reaction.KEPT, reaction == Reaction.SKIPPED
     concentrating = history.concentration == Concentration.HIGH.value
     conditions = {

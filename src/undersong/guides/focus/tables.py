@@ -19,7 +19,7 @@ from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Listen
 from undersong.domain.situation import System
 from undersong.guides.focus.levels import Level, levels
-from undersong.taste.reactions import Reaction, reactions
+from undersong.taste.reactions import Reaction, reactions_for_guides
 
 PRESSES = Reaction.SKIPPED, Reaction.LET_PLAY, Reaction.KEPT
 """The rows of table 7."""
@@ -102,7 +102,7 @@ def playings(listens: Sequence[Listen]) -> list[Playing]:
     return [
         Playing(listen, Reaction(reaction), Level(level), ratings.get(listen.entry or ""))
         for listen, reaction, level in zip(
-            listens, reactions(history).tolist(), levels(history).tolist(), strict=True
+            listens, reactions_for_guides(history).tolist(), levels(history).tolist(), strict=True
         )
         if reaction != Reaction.UNTOLD
     ]

@@ -11,6 +11,7 @@ from undersong.domain.listen import Outcome
 from undersong.domain.mood import Feeling
 from undersong.guides.mood import plane
 from undersong.guides.mood.music import Music
+from undersong.guides.mood.plane import Floats
 from undersong.guides.mood.response import NO_EVIDENCE, SITUNES
 from undersong.learn.averaging import Evidence
 from undersong.learn.go_explore import Step
@@ -49,6 +50,8 @@ class Trip:
     heard: list[str] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
     discarded: list[str] = field(default_factory=list)
+    abridged_s: dict[int, float] = field(default_factory=dict)
+    """By its place in `heard`, how much was played of each track that focus cut short."""
 
     @property
     def latest(self) -> tuple[Feeling, int]:
@@ -72,11 +75,21 @@ class Trip:
         steps = self.steps()
         return zip([plane.cell_of(self.start), *(x.cell for x in steps)], steps, strict=False)
 
+    def doses(self, music: Music, since: int, until: int) -> Floats:
+        """(tracks, 8): the features of these places of `heard`, by the share that was played."""
+        places = range(since, until)[-FADED:]
+        features = music.features_of(self.heard[place] for place in places)
+        for n, place in enumerate(places):
+            if place in self.abridged_s and self.heard[place] in music.catalog.row_of:
+                whole_s = music.catalog.duration_s[music.catalog.row_of[self.heard[place]]]
+                features[n] *= min(self.abridged_s[place] / whole_s, 1)
+        return features
+
     def evidence(self, music: Music) -> Evidence:
         if not self.answers:
             return NO_EVIDENCE
         feelings = np.array([plane.point(x) for x in (self.start, *(a.felt for a in self.answers))])
-        runs = [music.features_of(answer.tracks[-FADED:]) for answer in self.answers]
+        runs = [self.doses(music, x.done - len(x.tracks), x.done) for x in self.answers]
         return SITUNES.evidence(feelings[:-1], runs, feelings[1:])
 
     def answer(self, track: str, felt: Feeling, said: float | None, *, training: bool) -> None:
@@ -113,6 +126,8 @@ class Logbook:
         for place, (track, outcome, began, heard, training, *felt, said) in enumerate(rows):
             trip = self.trips.get(began) or self._open(history, place)
             if heard:
+                if history.abridged[place]:
+                    trip.abridged_s[len(trip.heard)] = float(history.heard_s[place])
                 trip.heard.append(track)
             elif outcome == Outcome.DISCARDED:
                 trip.discarded.append(track)

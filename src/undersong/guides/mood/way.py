@@ -68,8 +68,9 @@ class Way:
     def feeling(self, response: Response, music: Music) -> Floats:
         """How the listener probably feels: their last answer, carried through the tracks since."""
         felt, told_at = self.trip.latest
-        since = [*self.trip.heard[told_at:], *self.unheard[-FADED:]][-FADED:]
+        heard = self.trip.doses(music, told_at, len(self.trip.heard))
+        since = np.vstack([heard, music.features_of(self.unheard[-FADED:])])
         expected = point(felt)
-        for features in music.features_of(since):
+        for features in since[-FADED:]:
             expected = response.after(expected, features)
         return expected
