@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from undersong.app import folders, playlist, saved, shelf
-from undersong.app.browsing import forgiving
 from undersong.app.analyses import refresh_traits
+from undersong.app.browsing import forgiving
 from undersong.app.front.arguments import checked
 from undersong.app.front.session import Session
 from undersong.app.home import DEFAULT_PROFILE, Folder, Home
+from undersong.app.notices import with_weather
 from undersong.app.playlist import Playlist
 from undersong.app.session import Clock, local_time
 from undersong.app.situation import settle
@@ -159,7 +160,7 @@ class Library:
         if listed.picks:
             if remember:
                 playlist.remember(self.database, self.profile, listed, at)
-            return replace(listed, notices=(fallen_back,)) if fallen_back else listed
+            return replace(listed, notices=with_weather(fallen_back, listed.notices))
         raise UndersongError(
             next(iter(offline.values()), None)
             or (

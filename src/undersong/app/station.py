@@ -13,6 +13,7 @@ from undersong.app.home import Folder
 from undersong.app.library import Library
 from undersong.app.media import Media
 from undersong.app.mood.erasing import erase
+from undersong.app.notices import with_weather
 from undersong.app.sensing import Sensing
 from undersong.app.session import Session
 from undersong.app.upkeep import Upkeep
@@ -110,7 +111,7 @@ class Station:
         """What the listener should know, above all why it is silent."""
         state, outside = session.state, session.state.situation.weather == NOW
         weather = self._weather.notices.get(session.profile) if outside else None
-        told = session.trouble, *self.upkeep.notices, weather, *state.notices
+        told = session.trouble, *self.upkeep.notices, *with_weather(weather, state.notices)
         notices = list(dict.fromkeys(filter(None, told)))
         if notices or state.now or not state.wants_more or not self.upkeep.idle:
             return notices

@@ -13,7 +13,7 @@ from undersong.domain.weather import Weather, day_of
 from undersong.guides.weather import days
 from undersong.guides.weather.events import EVENTS, events
 from undersong.guides.weather.hearings import hearings
-from undersong.guides.weather.kinds import NOW
+from undersong.guides.weather.kinds import NOT_KNOWN, NOW
 from undersong.guides.weather.listener import Listener, Voices
 from undersong.guides.weather.prior import PRIORS, SEASONAL
 
@@ -112,9 +112,9 @@ class WeatherGuide:
 
     def _unknown(self, season: str) -> str:
         if np.isfinite(self._weather.latitude).any():
-            return f"Today's weather is not known, so the music follows the season, {season}."
+            return f"{NOT_KNOWN}, so the music follows the season, {season}."
         return (
-            f"Today's weather is not known, so the music follows the season, taken to be {season}; "
+            f"{NOT_KNOWN}, so the music follows the season, taken to be {season}; "
             "`undersong weather place NAME` says where you are."
         )
 

@@ -4,6 +4,7 @@ from undersong.domain.errors import UndersongError
 from undersong.names import fold, one_line
 
 NOW = "now"
+NOT_KNOWN = "Today's weather is not known"
 
 _EVERYDAY = {
     NOW: ("today", "outside", "current"),
