@@ -15,6 +15,7 @@ from undersong.domain.words import Words
 from undersong.guides import guides_for
 from undersong.mix.choice import Mix
 from undersong.mix.listing import sequence
+from undersong.mix.rules import Rules
 
 FOCUS, JULY = Situation(focus=True), NOON.replace(month=7)
 
@@ -133,3 +134,10 @@ def test_movements_play_whole_and_in_order_past_a_banned_one_until_one_is_skippe
     assert second.track == "2"
     assert not any(isinstance(request, EndEarly) for request in second.requests)
     assert mix.choose(Moment(at=JULY, recent=("1",), skipped=frozenset("1")), rng).track != "2"
+
+
+def test_spacing_that_cannot_be_had_in_full_does_not_override_the_guides():
+    rules = Rules(catalog(cloud(4), artist=[0] * 4, album=[0, 1, 0, 1]), Rulebook())
+    rows, recent = np.array([2, 3]), np.array([0, 1])
+    assert rules.spaced(rows, recent, np.float32([0, 0, 1, 1.5])).tolist() == [2]
+    assert rules.spaced(rows, recent, np.float32([0, 0, 1, 3])).tolist() == [3]

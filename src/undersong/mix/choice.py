@@ -4,15 +4,16 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Mask, Rows
-from undersong.domain.guide import EndEarly, Guide, Leader, Leg, Moment, Request
+from undersong.domain.guide import Course, EndEarly, Guide, Leader, Leg, Moment, Request, Tell
 from undersong.domain.history import History
 from undersong.domain.listen import Listen
 from undersong.domain.rules import Rulebook
-from undersong.mix.compromise import Once, concession, conflict
+from undersong.mix.compromise import concession, conflict
 from undersong.mix.joining import Panel
 from undersong.mix.rules import Rules
 from undersong.mix.standings import Standings, best
@@ -66,7 +67,7 @@ class Mix:
         self.catalog = catalog
         self._guides, self.panel = guides, Panel(guides, catalog)
         self._leader = next((guide for guide in guides if isinstance(guide, Leader)), None)
-        self._conflict = Once()
+        self._now, self._fresh, self._opening = now, True, 0
         self._versions = np.flatnonzero(catalog.song != np.arange(len(catalog)))
         self._taste = Taste(catalog, now)
         self._taste.add(history)
@@ -93,6 +94,10 @@ class Mix:
         self, moment: Moment, rng: np.random.Generator, *, barred: Collection[str] = ()
     ) -> Choice | None:
         """The next track, or None only when every playable track is barred."""
+        # A situation that changes in mid-course starts anew, with nothing playing.
+        if self._fresh and not moment.unheard:
+            self._opening = moment.course.done
+        self._fresh = False
         allowed = self.rules.allowed(moment.at).copy()
         allowed[self.catalog.known_rows(barred)] = False
         if not allowed.any():
@@ -105,10 +110,7 @@ class Mix:
         else:
             standings = self.standings(self.rules.openers(allowed), moment)
             rows = standings.suitable(_FEWEST_IN_ROTATION)
-        choice = self.choice(self.draw(rows, standings, moment, rng), moment, standings)
-        if not self._conflict.told:
-            self._conflict.note(choice.track, conflict(standings.voices, self.panel.sample))
-        return choice
+        return self.choice(self.draw(rows, standings, moment, rng), moment, standings)
 
     def leg(self, allowed: Mask, moment: Moment) -> Leg | None:
         """What is allowed of the way that a guide leads. None if there is none, or no end to it."""
@@ -150,7 +152,7 @@ class Mix:
     ) -> int:
         """One of the best of these rows that has not been heard lately, nor has its artist."""
         recent = self.catalog.known_rows(moment.recent)
-        rows = self.rules.spaced(self._rested(rows, recent), recent)
+        rows = self.rules.spaced(self._rested(rows, recent), recent, standings.score)
         if self._recency is None or self._recency[0] != moment.at:
             self._recency = moment.at, self._taste.recency(moment.at)
         score = standings.score[rows] + self._recency[1][rows]
@@ -170,19 +172,26 @@ class Mix:
                 or voice.guide.explain(track, self.catalog, moment)
                 for voice in standings.voices
             )
-        requests = self._asked(track, moment)
+        requests = self.requests(track, moment)
         if self.rules.keeps_whole(row):
             requests = tuple(x for x in requests if not isinstance(x, EndEarly))
         return Choice(track, why, requests)
 
     def requests(self, track: str, moment: Moment) -> tuple[Request, ...]:
-        """What the guides ask for while this track plays, and once, that they conflict."""
+        """What the guides ask for while this track plays, and at the outset, any conflict."""
         if track not in self.catalog.row_of:
             return ()
-        return *self._asked(track, self._completed(moment)), *self._conflict.during(track)
+        moment = self._completed(moment)
+        asked = [r for g in self._guides for r in g.requests(track, self.catalog, moment)]
+        if moment.course.done == self._opening and len(self._guides) > 1 and self._conflict:
+            asked.append(self._conflict)
+        return tuple(asked)
 
-    def _asked(self, track: str, moment: Moment) -> tuple[Request, ...]:
-        return tuple(r for g in self._guides for r in g.requests(track, self.catalog, moment))
+    @cached_property
+    def _conflict(self) -> Tell | None:
+        """By what each would play as the only track, so that a journey counts by its target."""
+        only = self._completed(Moment(at=self._now, course=Course(left=1)))
+        return conflict(self.panel.voices(only), self.panel.sample)
 
     def _completed(self, moment: Moment) -> Moment:
         """With the rest of its course in both tracks and seconds, if it is known in either."""

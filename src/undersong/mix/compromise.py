@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from undersong.domain.catalog import Mask, Rows
-from undersong.domain.guide import Tell
+from undersong.domain.guide import Leader, Tell
 from undersong.mix.joining import CLEARLY, WELL_SUITED, Voice
 
 # Two guides conflict if fewer tracks suit both than this share of what chance would give.
@@ -17,9 +17,9 @@ _TELLING = 5
 
 def conflict(voices: Sequence[Voice], sample: Rows) -> Tell | None:
     """Names the two guides that are most at odds, if any are."""
-    if len(voices) < 2:
-        return None
-    suited = [(voice, voice.suits(sample)) for voice in voices if voice.has_opinion]
+    # A leader wants other music at each step.
+    steady = (x for x in voices if x.has_opinion and not isinstance(x.guide, Leader))
+    suited = [(voice, voice.suits(sample)) for voice in steady]
     found = []
     for (one, these), (other, those) in combinations(suited, 2):
         by_chance = np.count_nonzero(these) * np.count_nonzero(those) / len(sample)
@@ -53,24 +53,3 @@ def concession(voice: Voice, voices: Sequence[Voice], row: int, allowed: Mask) -
     gainer = max(gainers, key=lambda x: (x.guide.aim.firm, x.outranked[favourite]))
     fit = "A middling" if outranked < 1 - WELL_SUITED else "A poor"
     return f"{fit} fit for {voice.guide.aim.words}, for the sake of {gainer.guide.aim.words}."
-
-
-class Once:
-    """A session tells of a conflict with the first track that was chosen in one and is played."""
-
-    def __init__(self) -> None:
-        self.told = False
-        self._waiting: dict[str, Tell] = {}
-
-    def note(self, track: str, notice: Tell | None) -> None:
-        if notice and not self.told:
-            self._waiting[track] = notice
-
-    def during(self, track: str) -> list[Tell]:
-        """The guides may be consulted again while it plays, which must not clear the notice."""
-        if track in self._waiting:
-            self.told, self._waiting = True, {track: self._waiting[track]}
-            return [self._waiting[track]]
-        if self.told:
-            self._waiting = {}
-        return []

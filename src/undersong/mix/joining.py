@@ -85,6 +85,6 @@ class Panel:
             shortfall = sum(x.outranked**self._power for x in leanings) ** (1 / self._power)
             joined += SCORE_LIMIT * (1 - 2 * shortfall)
         if firm := [x.score for x in voices if x.has_opinion and x.guide.aim.firm]:
-            # The strongest objection counts twice, which is more than all leanings can make up.
+            # The strongest objection counts twice, so that leanings seldom make up for it.
             joined += sum(firm) + np.minimum(reduce(np.minimum, firm), 0)
         return joined

@@ -9,7 +9,6 @@ from undersong.domain.catalog import Column, Mask, Rows
 from undersong.domain.guide import Course, Leg, Moment
 from undersong.mix import length
 from undersong.mix.choice import Choice, Mix
-from undersong.mix.compromise import conflict
 from undersong.mix.standings import Standings
 
 # At most one track in so many comes from the last lists.
@@ -33,7 +32,6 @@ def sequence(
     allowed[catalog.known_rows(moment.recent)] = False
     stale, sung = np.zeros((2, len(catalog)), bool)
     stale[catalog.known_rows(lately)] = True
-    notice = None
     while allowed.any() and moment.course.left != 0:
         course, leg = moment.course, mix.leg(allowed, moment)
         if leg:
@@ -57,10 +55,7 @@ def sequence(
         allowed[row] = False
         if not usable(catalog.ids[row]):
             continue
-        choice = mix.choice(row, moment, standings)
-        if standings and not notice and (notice := conflict(standings.voices, mix.panel.sample)):
-            choice = replace(choice, requests=(*choice.requests, notice))
-        yield choice
+        yield mix.choice(row, moment, standings)
         if leg and row == leg.end:
             return
         repeats += stale[row]

@@ -7,12 +7,14 @@ from functools import reduce
 
 import numpy as np
 
-from undersong.domain.catalog import Catalog, Mask, Rows
+from undersong.domain.catalog import Catalog, Column, Mask, Rows
 from undersong.domain.rules import Rule, Rulebook, Subject
 from undersong.names import labels
 
 # From Advent's earliest Sunday to Orthodox Christmas.
 _SEASON_FROM, _SEASON_UNTIL = (11, 27), (1, 7)
+# Where the full spacing cannot be had, a part of it is worth a track half as likely to suit.
+_PART_SPACING_WORTH = 0.7
 
 
 class Rules:
@@ -59,14 +61,17 @@ class Rules:
         following = self._catalog.next_movement
         return self._preferences.works and bool(following[row] >= 0 or row in following)
 
-    def spaced(self, rows: Rows, recent: Rows) -> Rows:
-        """Those of no recent artist or album, looking back less far until some remain."""
+    def spaced(self, rows: Rows, recent: Rows, score: Column) -> Rows:
+        """Those of no recent artist or album. Failing that, the longest waiting of the best."""
         gap = self._preferences.spacing
         for group, back in (self._catalog.artist, gap), (self._catalog.album, 2 * gap):
             lately = group[recent[::-1][:back]]
             since = np.full(len(group), back, np.int16)
             since[lately[::-1]] = np.arange(len(lately))[::-1]
             waited = since[group[rows]]
+            if waited.max() < back:
+                good = score[rows] >= score[rows].max() - _PART_SPACING_WORTH
+                rows, waited = rows[good], waited[good]
             rows = rows[waited == waited.max()]
         return rows
 

@@ -107,7 +107,7 @@ class PathGuide:
             rows, regrets = self._route.regrets(int(place), left)
 
         score = np.full(len(catalog), -SCORE_LIMIT, np.float32)
-        score[rows] = SCORE_LIMIT * (_PASSABLE_REGRET - regrets) / (_PASSABLE_REGRET + regrets)
+        score[rows] = SCORE_LIMIT * (2 / (1 + regrets / _PASSABLE_REGRET) - 1)
         rows = rows[~np.isin(rows, tried)]
         due = end if left <= 1 else None
         if start is not None and start == self._first and not course.done and start not in tried:

@@ -11,6 +11,8 @@ from undersong.domain.catalog import Catalog, Column, Rows
 
 # The table of costs holds so many tracks, and at least this many are on offer for each step.
 _TABLED, _A_STEP = 300, 3
+# With fewer tracks than this for each step, a list in minutes could run out of them.
+_SLACK = 1.3
 # Beside a step's squared length, where the whole way is 1: the weights of its being unlike the
 # usual step, of uneven progress, and of getting further from the end or nearer to the start.
 # They were chosen on the musifeast clips.
@@ -42,22 +44,22 @@ class Route:
         """The rows that can follow `rows[place]`, with so many steps to go, of which this is one.
 
         With each comes how much worse it makes the whole way than the best does, in usual steps.
-        The end is not among them.
+        It is infinite if too few tracks lie beyond the row. The end is not among them.
         """
         ahead = np.arange(place + 1, len(self.rows) - 1)
         if not len(ahead):
             return ahead, np.zeros(0, np.float32)
         later = min(max(steps - 1, 1), len(ahead))
         if later > _TABLED // _A_STEP:
-            # Far from the end it is enough to keep pace, by passing over a fair share at most.
-            ahead = ahead[: 2 * (len(ahead) // later) - 1]
+            # Far from the end it is enough to keep pace.
+            due = len(ahead) - later * (len(self.rows) - 2) // self._steps
+            ahead = ahead[: len(ahead) - later + 1][: max(due + 1, 1)][-_A_STEP:]
             cost = self._costs(np.array([place]), ahead)[0]
         else:
             ahead = ahead[ahead >= self._tabled[0]]
             cost = self._costs(np.array([place]), ahead)[0]
             cost += self._to_go(later)[ahead - self._tabled[0]]
-        open_ = np.isfinite(cost)
-        return self.rows[ahead[open_]], (cost[open_] - cost.min()) / (self._usual or 1) ** 2
+        return self.rows[ahead], (cost - cost.min()) / (self._usual or 1) ** 2
 
     def _tabulate(self) -> None:
         self._table = self._costs(self._tabled, self._tabled)
@@ -111,7 +113,7 @@ def _corridor(catalog: Catalog, start: int, end: int, steps: int) -> Rows:
     usable[[start, end]] = False
     # What lies beyond an end, or is a version of one, serves only if the steps need it.
     for wanted in np.abs(along) <= whole, ~np.isin(catalog.song, catalog.song[[start, end]]):
-        if np.count_nonzero(usable & wanted) >= steps - 1:
+        if np.count_nonzero(usable & wanted) >= _SLACK * steps:
             usable &= wanted
     rows = np.flatnonzero(usable)
     size, detour = max(_TABLED - 2, _A_STEP * steps), (from_start + from_end)[rows]
@@ -121,6 +123,6 @@ def _corridor(catalog: Catalog, start: int, end: int, steps: int) -> Rows:
         order = np.argsort(stretch + detour / (2 * detour.max() + 1e-9))
         turn = np.arange(len(rows)) - np.searchsorted(stretch[order], stretch[order])
         rows = rows[order[np.argpartition(turn, size)[:size]]]
-    if len(firsts := np.unique(catalog.song[rows], return_index=True)[1]) >= steps - 1:
+    if len(firsts := np.unique(catalog.song[rows], return_index=True)[1]) >= _SLACK * steps:
         rows = rows[firsts]
     return np.r_[start, rows[np.argsort(along[rows], kind="stable")], end]
