@@ -1,5 +1,7 @@
 """The similar or contrasting next track (section 4.3, step 3)."""
 
+from functools import lru_cache, partial, reduce
+
 import numpy as np
 
 from undersong.domain.catalog import Catalog, Column, Rows
@@ -8,6 +10,8 @@ from undersong.domain.listen import Concentration
 
 # Enough tracks to tell the nearer half of a library from the further.
 _SAMPLE = 256
+# The distances from so many tracks are kept: those looked back on, and those planned ahead.
+_KEPT = 16
 
 
 class Flow:
@@ -15,8 +19,10 @@ class Flow:
 
     def __init__(self, catalog: Catalog, points: Column) -> None:
         self._catalog, self._points = catalog, points
-        self._squares = np.einsum("ij,ij->i", points, points)
-        self._latest: dict[int, Column] = {}
+        self._squares_from = lru_cache(_KEPT)(
+            partial(_squared_distances, points, np.einsum("ij,ij->i", points, points))
+        )
+        self._scored: tuple[list[int], Column] | None = None
 
     def heard(self, moment: Moment) -> Rows:
         """The rows before this one, oldest first. The like of a skipped track is a poor guess."""
@@ -33,18 +39,19 @@ class Flow:
             return np.zeros(len(self._points), np.float32)
         contrast = moment.concentration is Concentration.LOW
         followed = heard[-2 if contrast else -1 :].tolist()
-        # A track is followed once as the last and once as the one before, and is then explained.
-        self._latest = {
-            row: self._latest[row] if row in self._latest else self.distances(self._points[row])
-            for row in followed
-        }
-        near = nearness(np.sum(list(self._latest.values()), axis=0))
-        return 1 - near if contrast else near
+        # A track is scored, and then explained.
+        if self._scored is None or self._scored[0] != followed:
+            near = nearness(reduce(np.add, (np.sqrt(self._squares_from(x)) for x in followed)))
+            self._scored = followed, 1 - near if contrast else near
+        return self._scored[1]
 
-    def distances(self, point: Column) -> Column:
-        """From every row to this (dimensions,) point."""
-        squares = self._squares + self._points @ (-2 * point) + point @ point
-        return np.asarray(np.sqrt(np.maximum(squares, 0)))
+    def from_centre(self, rows: Rows) -> Column:
+        """The distance of every row from the mean of these."""
+        # By Huygens' theorem, which spares a pass over the points.
+        squares = np.full(len(self._points), -len(rows) * self._points[rows].var(axis=0).sum())
+        for row in rows.tolist():
+            squares += self._squares_from(row)
+        return np.asarray(np.sqrt(np.maximum(squares, 0) / len(rows)))
 
     def explained(self, reason: str, row: int, moment: Moment) -> str:
         """The reason as a sentence, with the sound's part in the choice if it had one."""
@@ -59,3 +66,7 @@ class Flow:
 def nearness(distances: Column) -> Column:
     """1 at no distance, and 1/e at the mean one, so that the scale does not matter."""
     return np.asarray(np.exp(distances / -max(distances.mean(), 1e-9)))
+
+
+def _squared_distances(points: Column, squares: Column, row: int) -> Column:
+    return np.asarray(np.maximum(squares + points @ (-2 * points[row]) + squares[row], 0))

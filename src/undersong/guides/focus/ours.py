@@ -40,18 +40,18 @@ class Mildness:
         self._flow = Flow(catalog, catalog.embedding)
         self._variety = Variety(catalog, self._flow)
         self._variety.add(history)
+        self._lasting: tuple[tuple[Concentration | None, float], Column] | None = None
 
     def add(self, history: History) -> None:
         self._liking.add(history)
         self._variety.add(history)
+        self._lasting = None
 
     def score(self, moment: Moment, leisure: float) -> Column:
-        suits = (1 - leisure) * _SUITS_WORK + leisure * _SUITS_LEISURE
-        variance = _WHIM + _DOUBTFUL_PLAYS[moment.concentration] / _PLAYS * self._liking.variance
-        score = _PLAYS * np.log(_expected(suits, self._liking.mean, variance))
-        score += (1 - leisure) * (
-            _FLOW * self._flow.score(moment) - _HAZARD * self._hazards.risk(self._liking)
-        )
+        state = moment.concentration, leisure
+        if self._lasting is None or self._lasting[0] != state:
+            self._lasting = state, self._by_itself(*state)
+        score = self._lasting[1] + (1 - leisure) * _FLOW * self._flow.score(moment)
         score -= self._variety.penalty(moment)
         score -= score[self._catalog.playable].mean()
         return np.asarray(SCORE_LIMIT * np.tanh(score / SCORE_LIMIT))
@@ -59,6 +59,13 @@ class Mildness:
     def explain(self, row: int, moment: Moment, leisure: float) -> str:
         reason = self._reason(row, leisure)
         return f"{reason}." if leisure else self._flow.explained(reason, row, moment)
+
+    def _by_itself(self, concentration: Concentration | None, leisure: float) -> Column:
+        """The part of the score that holds whatever came before, and so for a whole list."""
+        suits = (1 - leisure) * _SUITS_WORK + leisure * _SUITS_LEISURE
+        variance = _WHIM + _DOUBTFUL_PLAYS[concentration] / _PLAYS * self._liking.variance
+        score = _PLAYS * np.log(_expected(suits, self._liking.mean, variance))
+        return np.asarray(score - (1 - leisure) * _HAZARD * self._hazards.risk(self._liking))
 
     def _reason(self, row: int, leisure: float) -> str:
         liking = self._liking

@@ -40,8 +40,7 @@ class Variety:
         penalty = by_artist[catalog.artist]
 
         if len(heard := self._flow.heard(moment)[-_LOOK_BACK:]) == _LOOK_BACK:
-            centre = catalog.embedding[heard].mean(axis=0)
-            penalty += _SAME_CORNER * nearness(self._flow.distances(centre))
+            penalty += _SAME_CORNER * nearness(self._flow.from_centre(heard))
 
         familiar = self._first_heard_at < moment.at.timestamp() - _FAMILIAR_AFTER_S
         if len(recent) and familiar[recent].mean() >= _FAMILIAR_SHARE:
