@@ -1,0 +1,1 @@
+"""How well the guides work together, on real music."""
