@@ -55,6 +55,20 @@ def test_ours_beats_the_rest_on_later_days_and_loses_nothing_to_idle_weather():
     assert default > 0.99 * ours(plays, blind=Weather())["blind"]
 
 
+def test_ours_follows_the_temperature_where_songs_never_come_or_go():
+    weather = climate(400)
+    slopes = np.random.default_rng(0).normal(0, 0.1, 400)
+    chances = 1 / (1 + np.exp(2 - np.outer(weather.values[Variable.TEMP_C] - 14, slopes)))
+    split = Split(log(weather, chances), np.arange(372, 400), by_time=True)
+
+    def expected(scores):
+        return np.take_along_axis(chances[split.tested], best(scores), axis=1).sum()
+
+    # Habit and events alone reach 0.93.
+    found = trial.of_ours(split, {"real": weather})["real"]
+    assert expected(found) > 0.96 * expected(chances[split.tested])
+
+
 def test_ours_gains_most_of_what_the_truth_would():
     chances = np.hstack([tenfold(wet(WEATHER), 40, 0.9), np.full((140, 200), 0.45)])
     plays = log(WEATHER, chances)

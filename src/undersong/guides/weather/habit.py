@@ -10,6 +10,7 @@ import numpy as np
 
 from undersong.domain.catalog import Column, Mask, Rows
 from undersong.guides.weather.days import YEAR
+from undersong.guides.weather.indices import Floats
 from undersong.guides.weather.plays import Dates, Plays
 
 WINDOWS = np.array([1, 2, 4, 7, 14, 28, 84, 1461])[:, None]
@@ -62,6 +63,11 @@ class Habit:
 
     def played(self, song: Rows, day: Rows) -> Mask:
         return self._songs.holds(song, day)
+
+    def total(self, daily: Floats, song: Rows, day: Rows) -> Floats:
+        """The sum of a value for each of the plays' dates, over each song's days before its own."""
+        so_far = np.r_[0, np.cumsum(daily[self.plays.day])]
+        return np.asarray(so_far[self._songs.before(song, day)] - so_far[self._first[song]])
 
     def current(self, date: int, most: int) -> Rows:
         """The songs that have played most before this date, and most lately, in rising order."""

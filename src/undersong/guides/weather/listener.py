@@ -44,7 +44,7 @@ class Listener:
         sounds = (
             sound.describe(catalog, self._traits) if np.isfinite(self._happened).any() else None
         )
-        self._model = Default(self._habit, self._happened, sound=sounds, lessons=_LESSONS)
+        self._model = Default(self._habit, weather, self._happened, sound=sounds, lessons=_LESSONS)
 
     def in_kind(self, kind: str, date: int) -> Voices:
         today = self._model.effects.typical(EVENTS.index(kind))

@@ -4,12 +4,14 @@ One logistic regression learns from the history's own days how the windows of th
 has two experts. Most songs go by habit alone, through every window and every pair of them. A song
 that clearly follows the weather goes by its rate in each window, moved from that window's weather
 to today's: that it missed a dry yesterday says nothing against it. With no effect, no song does.
+Both are also told whether today is as warm as the song's own days were.
 """
 
 import numpy as np
 
 from undersong.domain.catalog import Column, Rows
-from undersong.guides.weather import effects
+from undersong.domain.weather import Weather
+from undersong.guides.weather import effects, warmth
 from undersong.guides.weather.habit import (
     DAY,
     FOUR_DAYS,
@@ -39,9 +41,16 @@ _PENALTY = 3.0
 
 class Default:
     def __init__(
-        self, habit: Habit, happened: Floats, *, sound: Column | None = None, lessons: int = LESSONS
+        self,
+        habit: Habit,
+        weather: Weather,
+        happened: Floats,
+        *,
+        sound: Column | None = None,
+        lessons: int = LESSONS,
     ) -> None:
-        """From the (days, events) weather of the habit's dates, and (songs, traits) of sound."""
+        """With the (days, events) of the weather on the habit's dates, and (songs, traits)."""
+        self._weather = weather
         self.effects = effects.fit(habit.plays, happened, sound)
         song, day = _lessons(habit.plays, lessons)
         self._learnt = None
@@ -69,7 +78,8 @@ class Default:
         """(n, features), and the (n, 1) log odds that they correct, which are all a week has."""
         rates, nature, rest = habit.past(song, date)
         lifts = self._lifts(happened, song, habit.plays.dates.searchsorted(date), today)
-        single = np.vstack([np.sqrt(rates), nature, rest]) - 0.5
+        warm = warmth.log_lift(habit, self._weather, song, date)
+        single = np.vstack([np.sqrt(rates) - 0.5, nature - 0.5, rest - 0.5, warm / 2])
         pairs = [row * single[place:] for place, row in enumerate(single)]
         # A song of every day starts at nine chances in ten, and one of none at one in a hundred.
         by_habit = 7 * np.sqrt(rates).mean(axis=0) - 4.7 + lifts[0]
@@ -81,6 +91,7 @@ class Default:
             *_log_odds(moved) / 3,
             *single[[DAY, FOUR_DAYS]],
             *nature - 0.5,
+            warm,
         ]
 
         say = 1 - 1 / (1 + (self.effects.swing(song) / _EVEN_SWING) ** 4)

@@ -111,7 +111,7 @@ def of_ours(
             climate = days.on(weather, weather.days[weather.days <= known.dates[-1]])
             happened = events(days.on(weather, split.plays.dates), climate)
             past = happened[split.plays.dates.searchsorted(known.dates)]
-            models[name] = Default(habit, past, sound=sound), happened
+            models[name] = Default(habit, weather, past, sound=sound), happened
         for day in tested:
             if split.by_time:
                 habit = Habit(split.known_at(day))
