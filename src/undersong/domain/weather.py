@@ -9,6 +9,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+PARTLY_CLOUDY_PCT, CLOUDY_PCT = 37.5, 75.0
+"""From three eighths of the sky, and from six."""
+
 _EPOCH = date(1970, 1, 1).toordinal()
 
 

@@ -10,13 +10,12 @@ from undersong.app.weather import supply
 from undersong.connect.open_meteo import CREDIT, LINK
 from undersong.connect.open_meteo.calls import FORECAST_DAYS
 from undersong.domain.place import place_on
-from undersong.domain.weather import Variable, date_of, day_of
+from undersong.domain.weather import CLOUDY_PCT, PARTLY_CLOUDY_PCT, Variable, date_of, day_of
 from undersong.store.database import Database
 from undersong.store.weather import cache, places, tables
 
 _EVENTS = Variable.THUNDERSTORM, Variable.SNOW, Variable.RAIN, Variable.FOG
-_SKIES = {"cloudy": 75.0, "partly cloudy": 37.5, "clear": 0.0}
-"""From six eighths of the sky, and from three."""
+_SKIES = {"cloudy": CLOUDY_PCT, "partly cloudy": PARTLY_CLOUDY_PCT, "clear": 0.0}
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from undersong.domain.weather import Variable, Weather
+from undersong.domain.weather import CLOUDY_PCT, PARTLY_CLOUDY_PCT, Variable, Weather
 from undersong.guides.weather.days import column
 from undersong.guides.weather.indices import Floats
 from undersong.guides.weather.kinds import KINDS, NOW
@@ -12,8 +12,6 @@ EVENTS = (*(kind for kind in KINDS if kind != NOW), "soaking")
 
 # The World Meteorological Organization's wet day.
 _SOAKING_MM = 1.0
-# Under three eighths of the sky, and over six.
-_SUNNY_PCT, _CLOUDY_PCT = 37.5, 75.0
 # With fewer days than this, a record says more of one season than of the climate.
 _CLIMATE_DAYS = 300
 
@@ -34,14 +32,14 @@ def events(weather: Weather, climate: Weather) -> Floats:
     rain, snow = column(weather, Variable.RAIN), column(weather, Variable.SNOW)
     cloud = column(weather, Variable.CLOUD_PCT)
     # With no word of the clouds, dry air stands for a clear sky, and with none of that, no rain.
-    dull = _at_least(cloud, _SUNNY_PCT)
+    dull = _at_least(cloud, PARTLY_CLOUDY_PCT)
     dull = np.where(np.isnan(dull), beyond(Variable.HUMIDITY_PCT, 0.5, 40, 85), dull)
     happened = {
         "rain": rain,
         "snow": snow,
         "storm": column(weather, Variable.THUNDERSTORM),
         "fog": column(weather, Variable.FOG),
-        "cloudy": _at_least(cloud, _CLOUDY_PCT),
+        "cloudy": _at_least(cloud, CLOUDY_PCT),
         "sunny": (1 - rain) * (snow != 1) * (dull != 1),
         "hot": beyond(Variable.TEMP_C, 0.75, 16, 30),
         "humid": beyond(Variable.DEW_POINT_C, 0.75, 14, 24),
