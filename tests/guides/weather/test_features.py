@@ -123,3 +123,8 @@ def test_kinds_are_found_by_everyday_words_and_each_has_a_prior():
     assert set(PRIORS) == set(kinds.KINDS) - {kinds.NOW}
     with pytest.raises(UndersongError, match="choose from now, rain, snow"):
         kinds.resolve("frogs")
+
+
+def test_one_end_of_the_days_temperatures_is_enough():
+    weather = table(temp_min_c=[2, np.nan, 2, np.nan], temp_max_c=[6, 30, np.nan, np.nan])
+    np.testing.assert_equal(days.column(weather, Variable.TEMP_C), [4, 25, 7, np.nan])

@@ -11,6 +11,8 @@ SEASONS = "winter", "spring", "summer", "autumn"
 
 # Mid-January is the depth of the northern winter.
 _COLDEST_DAY, YEAR = 18, 365.2425
+# Over land a day's temperatures span about 10 °C, which places its mean by either end alone.
+_HALF_RANGE_C = 5.0
 
 
 def on(weather: Weather, dates: Dates) -> Weather:
@@ -31,8 +33,9 @@ def column(weather: Weather, variable: Variable) -> Floats:
     given = weather.values.get(variable, np.full(len(weather), np.nan))
     match variable:
         case Variable.TEMP_C:
-            ends = Variable.TEMP_MIN_C, Variable.TEMP_MAX_C
-            implied = np.mean([column(weather, end) for end in ends], axis=0)
+            least = column(weather, Variable.TEMP_MIN_C) + _HALF_RANGE_C
+            most = column(weather, Variable.TEMP_MAX_C) - _HALF_RANGE_C
+            implied = (np.fmin(least, most) + np.fmax(least, most)) / 2
         case Variable.DEW_POINT_C:
             humidity = column(weather, Variable.HUMIDITY_PCT)
             implied = dew_point_c(column(weather, Variable.TEMP_C), humidity)
