@@ -142,3 +142,8 @@ def test_unknown_traits_get_no_opinion():
     assert np.isfinite(
         fitted("rain", heard(cheered_by_rain()), library=library).score(library, NOW)
     ).all()
+
+
+def test_a_play_with_a_slip_in_its_year_hides_no_other():
+    listens = [listen(0, days_ago=days_ago) for days_ago in (2000, 3, 2, 1, -36_500)]
+    assert (hearings(History.of(listens), 0).date - TODAY).tolist() == [-3, -2, -1, 36_500]
