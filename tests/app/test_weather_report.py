@@ -3,7 +3,7 @@ from dataclasses import asdict
 
 from typer.testing import CliRunner
 
-from tests.build import NOON
+from tests.build import NOON, tone
 from tests.guides.weather.logs import climate, log, passing, tenfold, wet
 from undersong import Library
 from undersong.app.report import report
@@ -70,6 +70,23 @@ def test_an_imported_history_gives_rain_songs_artists_and_charts(tmp_path, scann
     assert sum(month.days for month in told.found.months) == 30
     assert set(singly(told)) == {"rain", "clusters", "months", "alphas"}
     assert len(undersong("weather", "evaluate").stdout.splitlines()) == len(MODELS.split())
+
+
+def test_a_tag_of_two_genres_is_both_and_a_korean_title_is_not_drawn_as_boxes(tmp_path, home):
+    others = "Metal;Punk;Ska;Dub;Funk;Pop;Blues;Techno"
+    tags = {"빗소리 (Rain)": "Jazz; Soul", "Drops": "jazz/Folk", "Dust": others}
+    for seed, (title, genre) in enumerate(tags.items()):
+        tone(tmp_path / "music" / f"{seed}.flac", seed, artist="Ada", title=title, genre=genre)
+    with Library(home) as library:
+        library.scan(tmp_path / "music", jobs=1)
+    plays = log(WEATHER, tenfold(wet(WEATHER), 2, 0.9), passing(150, 40) + 0.05)
+    undersong("import", *tables(tmp_path, plays, [("Ada", title) for title in tags]))
+
+    told, _ = weather_report(home)
+    assert {tie.name.lower() for tie in told.found.genres} >= {"jazz", "soul", "folk"}
+    assert {name.lower() for name in told.found.suggested[0].genres} == {"jazz", "soul", "folk"}
+    row = [tie.name for tie in told.found.rain].index("Ada - 빗소리 (Rain)") + 1
+    assert f"Row {row}: … (Rain)" in singly(told)["rain"].decode()
 
 
 def test_a_history_with_no_effect_gets_a_plain_no_and_no_names(tmp_path, home):

@@ -23,4 +23,4 @@ def test_a_blip_with_an_awkward_title_is_still_drawn(tmp_path):
     path = tone(tmp_path / "a.flac", 0, seconds=0.1, title="$\\broken{ 雨 <b>$")
     (result,) = analyze_all([path], 1)
     svg = track_picture(result.track, overview(path, result.descriptors), "svg").decode()
-    assert "$\\broken{ 雨 &lt;b&gt;$" in svg
+    assert "$\\broken{ … &lt;b&gt;$" in svg

@@ -68,10 +68,14 @@ def album_label(album: str, artist: str | None) -> str:
     return f"album {fold(album) or album}\t{lead_artist(artist) if artist else ''}"
 
 
+def genre_names(tag: str) -> dict[str, str]:
+    """Each genre as written, by a label in which "jazz" is found as a word of "vocal jazz"."""
+    return {f"genre {words} ": x.strip() for x in _GENRES.split(tag) if (words := fold(x))}
+
+
 @lru_cache(maxsize=2**12)
 def genre_labels(tag: str) -> tuple[str, ...]:
-    """With a space around each word, so that "jazz" is found in "vocal jazz"."""
-    return tuple(f"genre {words} " for part in _GENRES.split(tag) if (words := fold(part)))
+    return tuple(genre_names(tag))
 
 
 def genre_test(name: str) -> Callable[[str], bool]:

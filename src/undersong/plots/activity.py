@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 from undersong.app.activity.report import DESCRIPTORS, MEASURES, Findings
 from undersong.domain.archetype import Archetype
 from undersong.guides.activity.pipeline.ratings import BANDS
-from undersong.plots.canvas import ACCENT, FAINT, INK, SECOND
+from undersong.plots.canvas import ACCENT, FAINT, INK, SECOND, legible
 from undersong.plots.report import Charts
 
 # The shapes tell the groups apart where the colours cannot.
@@ -26,7 +26,8 @@ def _groups(axes: Axes, found: Findings) -> None:
         shares = [x.shares[name] for x in found.groups]
         axes.barh(places, shares, 0.75, left, color=_COLOURS[name], label=name)
         left += shares
-    axes.set_yticks(places, [x.activity for x in found.groups], size=min(9, 110 / len(places)))
+    names = [legible(x.activity) for x in found.groups]
+    axes.set_yticks(places, names, size=min(9, 110 / len(places)))
     axes.set(xlim=(0, 1), xlabel="Songs in each cluster")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.invert_yaxis()

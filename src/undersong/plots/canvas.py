@@ -1,13 +1,14 @@
 """What all pictures share: their look, and becoming the bytes of a file."""
 
 import io
+import re
 import threading
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import matplotlib
+from matplotlib import font_manager
 from matplotlib.figure import Figure
 
 from undersong.domain.errors import UndersongError
@@ -40,10 +41,15 @@ def format_of(path: Path) -> str:
     return name
 
 
+def legible(name: str) -> str:
+    """With an ellipsis for each run of letters that the font lacks, and would draw as boxes."""
+    font = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
+    marked = "".join(x if font.get_char_index(ord(x)) else "\0" for x in name)
+    return re.sub(r"\0(?: *\0)*", "…", marked)
+
+
 def render(draw: Callable[[Figure], object], inches: tuple[float, float], form: str) -> bytes:
-    with _drawing, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        # The one font that Matplotlib brings lacks many alphabets, and nothing can be done here.
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+    with _drawing, matplotlib.rc_context(_STYLE):
         figure, file = Figure(inches, layout="constrained"), io.BytesIO()
         draw(figure)
         figure.savefig(file, format=form)

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from undersong.audio.overview import Overview
 from undersong.domain.track import Track
 from undersong.names import clock, one_line
-from undersong.plots.canvas import ACCENT, FAINT, SECOND, render
+from undersong.plots.canvas import ACCENT, FAINT, SECOND, legible, render
 
 _NATURALS = {0: "C", 2: "D", 4: "E", 5: "F", 7: "G", 9: "A", 11: "B"}
 _BARK_EDGES = {1: "100 Hz", 5: "510 Hz", 9: "1.1 kHz", 13: "2 kHz", 18: "4.4 kHz", 23: "12 kHz"}
@@ -18,7 +18,7 @@ _PATTERN_BPM = 5, 605
 
 def track_picture(track: Track, overview: Overview, form: str) -> bytes:
     def draw(figure: Figure) -> None:
-        figure.suptitle(one_line(track.label)[:110], x=0.01, ha="left", size=14)
+        figure.suptitle(legible(one_line(track.label))[:110], x=0.01, ha="left", size=14)
         rows = figure.add_gridspec(3, 1, height_ratios=(2, 2, 3))
         bottom = rows[2].subgridspec(1, 2, width_ratios=(5, 2))
         waveform = figure.add_subplot(rows[0])

@@ -8,7 +8,7 @@ from matplotlib.ticker import LogLocator, NullLocator
 
 from undersong.app.weather.findings import Findings, Tie
 from undersong.app.weather.report import MODELS, brief
-from undersong.plots.canvas import ACCENT, FAINT, INK, SECOND
+from undersong.plots.canvas import ACCENT, FAINT, INK, SECOND, legible
 from undersong.plots.report import Charts
 
 _MOST_NAMES, _LONGEST_NAME = 10, 26
@@ -21,14 +21,18 @@ _LINES = {
 
 
 def _ties(axes: Axes, ties: Sequence[Tie], label: str) -> None:
-    ties = sorted(ties[:_MOST_NAMES], key=lambda tie: tie.ratio)
+    # There is room for the title alone. The table has the rest, and what cannot be drawn.
+    titles = {tie: tie.name.split(" - ", 1)[-1] for tie in ties[:_MOST_NAMES]}
+    shown = {
+        tie: title if legible(title) == title else f"Row {row}: {legible(title)}"
+        for row, (tie, title) in enumerate(titles.items(), 1)
+    }
+    ties = sorted(shown, key=lambda tie: tie.ratio)
     places = range(len(ties))
     axes.hlines(places, [x.low for x in ties], [x.high for x in ties], ACCENT, linewidth=1)
     axes.plot([x.ratio for x in ties], places, "o", color=ACCENT, markersize=4)
     axes.axvline(1, color=FAINT, linewidth=0.8)
-    # There is room for the title alone, and the table has the rest.
-    names = [brief(tie.name.split(" - ", 1)[-1], _LONGEST_NAME) for tie in ties]
-    axes.set_yticks(places, names, fontsize=8)
+    axes.set_yticks(places, [brief(shown[tie], _LONGEST_NAME) for tie in ties], fontsize=8)
     axes.set(xscale="log", xlabel=label, ylim=(-0.7, len(ties) - 0.3))
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
     axes.xaxis.set_minor_locator(NullLocator())

@@ -1,15 +1,16 @@
 """The weather report's figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import islice
 
 import numpy as np
 
 from undersong.app import shelf
 from undersong.app.library import Library
-from undersong.app.weather import record, supply
-from undersong.domain.catalog import Catalog, Column, Rows
+from undersong.app.weather import groups, record, supply
+from undersong.domain.catalog import Catalog, Column
 from undersong.domain.track import Track
 from undersong.domain.weather import day_of
 from undersong.guides.weather import days, tables, verdict
@@ -78,6 +79,7 @@ def find(library: Library, profile: str, now: datetime) -> Findings:
     def track(row: int) -> Track | None:
         return next(iter(shelf.copies(database, catalog.ids[row])), None)
 
+    artists, genres = groups.artists(catalog, track), groups.genres(catalog, track)
     has_place = np.isfinite(weather.latitude).any()
     found = Findings(
         days=len(happened),
@@ -86,23 +88,23 @@ def find(library: Library, profile: str, now: datetime) -> Findings:
             for event, column in zip(EVENTS, happened.T, strict=True)
             if np.isfinite(column).any()
         },
-        suggested=_suggest(Listener(own, catalog, weather), catalog, day_of(now), track),
+        suggested=_suggest(
+            Listener(own, catalog, weather), catalog, day_of(now), [artists, genres]
+        ),
         credit=supply.CREDIT if has_place and len(happened) else None,
     )
     if found.days < verdict.FEWEST_DAYS:
         return found
     found = replace(found, **tables.of_paper(heard.plays, weather, heard.label)._asdict())
-    return _judged(found, heard, happened, catalog, track)
-
-
-_Lookup = Callable[[int], Track | None]
+    return _judged(found, heard, happened, genres)
 
 
 def _judged(
-    found: Findings, heard: record.Record, happened: Floats, catalog: Catalog, track: _Lookup
+    found: Findings, heard: record.Record, happened: Floats, genres: groups.Groups
 ) -> Findings:
-    plays, genre = heard.plays, np.append(_shared(catalog.genre), -1)[heard.rows]
-    families = {"songs": plays, "artists": plays.of_artists, "genres": plays.grouped(genre)}
+    plays = heard.plays
+    by_genre = plays.grouped(*genres.of(heard.rows))
+    families = {"songs": plays, "artists": plays.of_artists, "genres": by_genre}
     judged = verdict.judge(families, happened, heard.sound)
 
     def artist(number: int) -> str | None:
@@ -124,7 +126,7 @@ def _judged(
         snow=named(snow, heard.label),
         songs=named(_clearest([x for x in songs if x.subject not in listed]), heard.label),
         artists=named(_clearest(judged.ties["artists"]), artist),
-        genres=named(_clearest(judged.ties["genres"]), lambda row: _tag(track(row), "genre")),
+        genres=named(_clearest(judged.ties["genres"]), genres.name),
     )
 
 
@@ -134,32 +136,24 @@ def _clearest(ties: list[verdict.Tie]) -> list[verdict.Tie]:
     return [tie for tie in ties if first.setdefault(tie.subject, tie) is tie]
 
 
-def _shared(group: Rows) -> Rows:
-    """With -1 for a track that is alone in its group, as one with no tag is."""
-    return np.where(np.bincount(group)[group] > 1, group, -1)
-
-
-def _suggest(listener: Listener, catalog: Catalog, today: int, track: _Lookup) -> list[Suggestion]:
-    def best(score: Column, group: Rows, tag: str) -> list[str]:
+def _suggest(
+    listener: Listener, catalog: Catalog, today: int, families: Sequence[groups.Groups]
+) -> list[Suggestion]:
+    def best(score: Column, family: groups.Groups) -> list[str]:
+        playable = catalog.playable[family.row]
+        group, above = family.group[playable], score - score[catalog.playable].mean()
         # As if each had two average tracks more, so that one fitting track does not outrank ten.
-        chosen = group[catalog.playable]
-        score = score[catalog.playable] - score[catalog.playable].mean()
-        mean = np.bincount(chosen, score) / (np.bincount(chosen) + 2)
-        rows = np.argsort(-mean)[: 10 * _SUGGESTIONS]
-        names = (_tag(track(row), tag) for row in rows if mean[row] > 0)
-        return list(filter(None, names))[:_SUGGESTIONS]
+        mean = np.bincount(group, above[family.row[playable]]) / (np.bincount(group) + 2)
+        names = (family.name(x) for x in np.argsort(-mean)[: 10 * _SUGGESTIONS] if mean[x] > 0)
+        return list(islice(filter(None, names), _SUGGESTIONS))
 
     suggestions = []
     for kind in _SUGGESTED_KINDS if catalog.playable.any() else ():
         own, prior, _ = listener.in_kind(kind, today)
         score = own + prior
-        artists, genres = best(score, catalog.artist, "artist"), best(score, catalog.genre, "genre")
+        artists, genres = (best(score, family) for family in families)
         top = np.argsort(-score)[: len(score) // 20 + 1]
         source = "history" if own[top].sum() > prior[top].sum() else "prior"
         if artists or genres:
             suggestions.append(Suggestion(kind, artists, genres, source))
     return suggestions
-
-
-def _tag(track: Track | None, tag: str) -> str | None:
-    return getattr(track, tag, None)

@@ -50,13 +50,13 @@ class Plays:
 
     @cached_property
     def of_artists(self) -> Self:
-        return self.grouped(self.artist)
+        return self.grouped(np.arange(len(self.artist)), self.artist)
 
-    def grouped(self, group: Rows) -> Self:
-        """With each song's group, unless it is -1, in its place, so that an album counts once."""
-        groups = group[self.song]
-        every = np.arange(group.max(initial=-1) + 1)
-        return self._tallied(groups[groups >= 0], self.day[groups >= 0], self.dates, every)
+    def grouped(self, songs: Rows, groups: Rows) -> Self:
+        """With the groups in place of the songs paired with them, so that an album counts once."""
+        entries, every = self._entries(songs), np.arange(groups.max(initial=-1) + 1)
+        group = np.repeat(groups, self.counts[songs])
+        return self._tallied(group, self.day[entries], self.dates, every)
 
     def on(self, days: Mask) -> Self:
         """Without a trace of what played on the other days."""
@@ -73,10 +73,13 @@ class Plays:
 
     def table(self, songs: Rows, *, times: bool = False) -> Column:
         """(days, songs): 1 where the song played, or else how often."""
-        counts = self.counts[songs]
-        ends = np.cumsum(self.counts)[songs]
-        entries = np.arange(counts.sum()) + np.repeat(ends - np.cumsum(counts), counts)
+        entries = self._entries(songs)
         table = np.zeros((len(self.dates), len(songs)), np.float32)
-        columns = np.repeat(np.arange(len(songs)), counts)
+        columns = np.repeat(np.arange(len(songs)), self.counts[songs])
         table[self.day[entries], columns] = self.times[entries] if times else 1
         return table
+
+    def _entries(self, songs: Rows) -> Rows:
+        """Those of each of these songs in turn."""
+        counts, ends = self.counts[songs], np.cumsum(self.counts)[songs]
+        return np.asarray(np.arange(counts.sum()) + np.repeat(ends - np.cumsum(counts), counts))
