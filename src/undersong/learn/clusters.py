@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances, silhouette_score
+from threadpoolctl import threadpool_limits
 
 _RESTARTS = 10
 
@@ -21,16 +22,23 @@ class Clustering:
     """From -1 to 1, higher for better parted clusters. One cluster alone has none."""
 
 
+def partition(points: NDArray[np.floating], count: int) -> tuple[NDArray[np.intp], float]:
+    """Each of the (n, dimensions) points' cluster, and the squared error."""
+    # On a busy machine, threads that wait for each other take many times as long as one alone.
+    with threadpool_limits(1, "openmp"):
+        model = KMeans(count, n_init=_RESTARTS, random_state=0).fit(points)
+    return model.labels_.astype(np.intp), float(model.inertia_)
+
+
 def k_means(points: NDArray[np.floating], counts: Iterable[int]) -> dict[int, Clustering]:
     """(n, dimensions) points in each count of clusters that is less than the distinct points."""
     distinct, distances = len(np.unique(points, axis=0)), pairwise_distances(points)
     found = {}
     for k in counts:
         if k < distinct:
-            model = KMeans(k, n_init=_RESTARTS, random_state=0).fit(points)
-            labels = model.labels_.astype(np.intp)
+            labels, squared_error = partition(points, k)
             parted = silhouette_score(distances, labels, metric="precomputed") if k > 1 else None
-            found[k] = Clustering(labels, float(model.inertia_), parted)
+            found[k] = Clustering(labels, squared_error, parted)
     return found
 
 

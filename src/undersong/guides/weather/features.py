@@ -7,7 +7,7 @@ from undersong.domain.weather import Variable, Weather
 from undersong.guides.weather import indices
 from undersong.guides.weather.days import column
 from undersong.guides.weather.indices import Floats
-from undersong.learn.clusters import k_means
+from undersong.learn.clusters import partition
 
 CLUSTERS = 8
 
@@ -54,7 +54,7 @@ class Features:
         self._spread = np.array([x.std() for x in self._seen.values()])
         scores = self.scores(training)
         count = min(CLUSTERS, len(np.unique(scores, axis=0)) - 1) if self._seen else 1
-        labels = k_means(scores, [count])[count].labels if count > 1 else np.zeros(len(scores))
+        labels = partition(scores, count)[0] if count > 1 else np.zeros(len(scores))
         centres = np.array([scores[labels == k].mean(axis=0) for k in np.unique(labels)])
         self._centres = centres[np.argsort(centres[:, :1].sum(axis=1))]
         """The coldest first."""
