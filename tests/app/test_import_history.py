@@ -63,7 +63,8 @@ def test_the_record_that_tells_more_stands_for_both(library, bring):
 
 
 def test_both_of_spotifys_layouts_in_one_zip_count_once(library, bring):
-    bring(zipped({"a.json": exports.basic(PLAYS), "b.json": exports.extended(PLAYS[1:])}))
+    result = bring(zipped({"a.json": exports.basic(PLAYS), "b.json": exports.extended(PLAYS[1:])}))
+    assert (result.missed, result.new, result.misses[0]) == (5, 5, Miss("Ada - Tide", 3))
     assert list(history(library).outcome) == ["played"] + ["finished"] * 4
 
 
@@ -157,6 +158,11 @@ def test_undo_hides_events_of_every_kind_and_tells_a_running_player(library):
     assert shelf.revision(library.database) != before
     with library.database.read() as db:
         assert not db.execute("SELECT 1 FROM standing WHERE kind = 'weather'").fetchall()
+
+
+def test_a_play_in_the_future_is_pointed_out(bring):
+    result = bring("date,artist,title\n2024-03-01,Ada,Tide\n2124-03-02,Ada,Tide\n")
+    assert result.notes == ("Plays that are dated in the future, and were kept as written: 1.",)
 
 
 def test_no_address_is_kept(library, bring):

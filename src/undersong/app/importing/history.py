@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from undersong.store.database import Database
 
 _MISSES_SHOWN = 10
 _FILES_NAMED = 5
+_ZONES_APART = timedelta(days=2)
 _FACTS = "outcome", "heard_s", "left_s", "rank"
 
 
@@ -24,9 +25,10 @@ def import_history(
 ) -> Imported:
     """A file, or a whole folder or ZIP, as one batch."""
     log = read_history(path, date_order=date_order)
-    missed, misses = _missing(database, log.plays)
     offset = at.utcoffset()
     echoes = partial(find_echoes, usual_offset_s=offset.total_seconds() if offset else 0)
+    distinct = _once_each(log.plays, echoes)
+    missed, misses = _missing(database, distinct)
     batch = None
     if len(log.plays):
         events = _events(log.plays)
@@ -37,7 +39,7 @@ def import_history(
         file=str(path),
         kind=Kind.HISTORY,
         batch=batch.id if batch else None,
-        matched=len(log.plays) - missed,
+        matched=len(distinct) - missed,
         missed=missed,
         new=batch.new if batch else 0,
         misses=misses,
@@ -45,8 +47,18 @@ def import_history(
             BadRow(line, reason, None if file == str(path) else file)
             for file, line, reason in log.faults
         ),
-        notes=tuple(_notes(log)),
+        notes=tuple(_notes(log, at)),
     )
+
+
+def _once_each(plays: pl.DataFrame, echoes: imports.Echoes) -> pl.DataFrame:
+    """Without the second record of a play that a folder or a ZIP holds in two layouts."""
+    if plays["source"].n_unique() < 2:
+        return plays
+    numbered = plays.with_row_index()
+    told = numbered.select("index", pl.lit(""), "source", "at", "artist", "title", "heard_s")
+    again = [echo for echo, _ in echoes(told.iter_rows())]
+    return numbered.filter(~pl.col("index").is_in(again))
 
 
 def _missing(database: Database, plays: pl.DataFrame) -> tuple[int, tuple[Miss, ...]]:
@@ -73,7 +85,9 @@ def _events(plays: pl.DataFrame) -> Iterator[imports.Event]:
     return map(imports.Event._make, columns.iter_rows(buffer_size=8192))
 
 
-def _notes(log: Log) -> Iterator[str]:
+def _notes(log: Log, at: datetime) -> Iterator[str]:
+    if ahead := (log.plays["at"] > (at + _ZONES_APART).timestamp()).sum():
+        yield f"Plays that are dated in the future, and were kept as written: {ahead:,}."
     if log.not_music:
         yield f"Rows that are not plays of music, such as podcasts: {log.not_music:,}."
     if others := [Path(name).name for name in log.passed_over]:
