@@ -155,6 +155,27 @@ def test_a_history_that_was_passed_on_by_hand_is_the_same(read, layout):
     assert read(f"```\n# mine\n{text}\n```").plays.equals(read(layout(PLAYS)).plays)
 
 
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("airdate,artist,song\n2024-03-01,Ada,Tide", "table-days"),
+        ("name,artists,daily_rank,snapshot_date\nTide,Ada,1,2024-03-01", "chart"),
+        ("date,artist,title,time\n2024-03-01,Ada,Tide,245", "table-days"),
+    ],
+)
+def test_a_radio_log_and_a_chart_are_read_as_they_are_published(tmp_path, text, source):
+    found = read_plays(saved(tmp_path / "log.csv", text)).select("date", "title", "source")
+    assert found.rows() == [(date(2024, 3, 1), "Tide", source)]
+
+
+def test_an_array_gives_the_same_plays_as_its_records_one_a_line(read):
+    found = [extended_record(*x, skipped=True, reason_end="endplay") for x in PLAYS]
+    found[1] |= {"ms_played": "200000", "master_metadata_track_name": 1979}
+    whole, by_line = read(json.dumps(found)), read("\n".join(map(json.dumps, found)))
+    assert whole.plays.equals(by_line.plays)
+    assert whole.plays.select("title", "outcome", "heard_s").row(1) == ("1979", "skipped", 200)
+
+
 def test_half_a_character_does_not_stop_an_import(read):
     assert names(read(exports.basic([play(0, "Tide \ud83d")]))) == [("Ada", "Tide \ufffd")]
 

@@ -31,6 +31,7 @@ def assert_values(found, **expected):
         "date,temperature,rain\n2021-07-13,20 °C,0 mm\n2021-07-14,86°F,1 in",
         "date,temp,rain\n,°C,cm\n2021-07-13,20,0\n2021-07-14,30,2.54",
         "date,temp_c,precip_mm\n2021-07-12 22:00:00+00:00,20,0\n2021-07-13 22:00:00+00:00,30,25.4",
+        "Observation date,Temp Celsius,Rain millimetres\n2021-07-13,20,0\n2021-07-14,30,25.4",
         "dt,temp,rain\n1626177600,293.15,0\n1626264000,303.15,25.4",
         "Year,Month,Day,Rainfall amount (millimetres),Maximum temperature (Degree C),Min temp (C)\n"
         "2021,07,13,0,25,15\n2021,07,14,25.4,35,25",

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 
+from undersong.connect.histories.records import records
 from undersong.connect.tables import Columns, fold_header
 from undersong.names import one_line
 
@@ -14,6 +15,8 @@ Keys = tuple[str, ...]
 _BATCH = 100
 """Records. So few stay in the processor's cache while each field is taken from them."""
 _DEEPEST = 3
+_AT_ONCE_BYTES = 24 << 20
+"""Spotify cuts its files at about half of this. Polars needs several times as much memory."""
 _SCALARS = frozenset({int, float, bool})
 
 
@@ -28,27 +31,47 @@ def paths(sample: Sequence[Any], spellings: Mapping[str, Sequence[str]]) -> dict
     return found
 
 
-def flatten(
-    records: Iterator[tuple[int, Any]], wanted: Mapping[str, Keys], name: str
-) -> tuple[Columns, list[int]]:
-    """The columns, whose `line` is the record's place from 0, and each record's real line.
+def flatten(file: IO[bytes], wanted: Mapping[str, Keys], name: str) -> Columns:
+    """The columns, whose `line` is the record's place from 0.
 
     Nothing but the wanted fields is kept, so addresses and devices go no further than here.
     """
     faults: dict[int, str] = {}
-    lines: list[int] = []
+    if (frame := _at_once(file, wanted)) is None:
+        frame = _one_by_one(records(file, name), wanted, faults)
+    frame = frame.select(pl.all().str.strip_chars().replace("", None)).with_row_index("line")
+    headers = {field: ".".join(keys) for field, keys in wanted.items()}
+    return Columns(name, frame, headers, ",", faults)
+
+
+def _at_once(file: IO[bytes], wanted: Mapping[str, Keys]) -> pl.DataFrame | None:
+    """Three times as fast, but only for a small, sound array of flat records, as Spotify's are."""
+    if "title" not in wanted or any(len(keys) > 1 for keys in wanted.values()):
+        return None
+    file.seek(0)
+    schema = {keys[0]: pl.String for keys in wanted.values()}
+    try:
+        frame = pl.read_json(file.read(_AT_ONCE_BYTES), schema=schema)
+    except pl.exceptions.PolarsError:
+        return None
+    frame.columns = list(wanted)
+    # An object that wraps the records gives nulls, and half a character gives a NUL.
+    wrapped = frame["date"].has_nulls() or frame["title"].is_null().all()
+    has_nul = any(x.str.contains("\0", literal=True).any() for x in frame)
+    return None if wrapped or has_nul or file.read(1) else frame
+
+
+def _one_by_one(
+    found: Iterator[tuple[int, Any]], wanted: Mapping[str, Keys], faults: dict[int, str]
+) -> pl.DataFrame:
     texts: dict[str, list[str]] = {field: [] for field in wanted}
-    while batch := list(islice(records, _BATCH)):
-        numbers, values = zip(*batch, strict=True)
-        for place, record in enumerate(values, len(lines)):
+    while values := [record for _, record in islice(found, _BATCH)]:
+        for place, record in enumerate(values, len(texts["date"])):
             if not isinstance(record, dict):
                 faults[place] = "it is not a whole JSON object"
-        lines += numbers
         for field, keys in wanted.items():
             texts[field] += _texts(values, keys)
-    frame = pl.DataFrame({x: _column(texts.pop(x)) for x in wanted}).with_row_index("line")
-    headers = {field: ".".join(keys) for field, keys in wanted.items()}
-    return Columns(name, frame, headers, ",", faults), lines
+    return pl.DataFrame({field: _column(texts.pop(field)) for field in wanted})
 
 
 def _leaves(value: Any, keys: Keys = ()) -> Iterator[Keys]:
@@ -67,7 +90,6 @@ def _texts(values: Sequence[Any], keys: Keys) -> list[str]:
 
 def _column(texts: list[str]) -> pl.Series:
     try:
-        column = pl.Series(texts, dtype=pl.String)
+        return pl.Series(texts, dtype=pl.String)
     except UnicodeEncodeError:  # JSON can spell half a character.
-        column = pl.Series([one_line(text) for text in texts], dtype=pl.String)
-    return column.str.strip_chars().replace("", None)
+        return pl.Series([one_line(text) for text in texts], dtype=pl.String)

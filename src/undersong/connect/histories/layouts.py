@@ -139,6 +139,7 @@ _DATE = (
     *("played at", "listened at", "timestamp", "datetime", "date", "date played", "play date"),
     *("day", "chart date", "chart week", "week", "week id", "utc time", "time stamp utc", "ts"),
     *("played on", "played", "scrobbled at", "date utc", "start time", "end time", "when"),
+    *("air date", "broadcast date", "snapshot date", "played at utc", "listen date", "date aired"),
     *("datum", "fecha", "data", "날짜", "日付", "日期", "time"),
 )
 _ARTIST = (
@@ -152,7 +153,10 @@ _TITLE = (
 )
 _OPTIONAL = {
     "clock": ("time", "time of day", "time played", "uhrzeit", "zeit", "heure", "hora"),
-    "rank": ("rank", "position", "place", "this week", "current week", "week position", "순위"),
+    "rank": (
+        *("rank", "position", "place", "daily rank", "chart position", "this week"),
+        *("current week", "week position", "순위"),
+    ),
     "plays": ("plays", "play count", "count", "scrobbles"),
     "heard_ms": ("ms played", "play duration milliseconds"),
     "skipped": ("skipped",),

@@ -67,7 +67,9 @@ def _clock(layout: Layout, columns: Columns, order: str | None) -> tuple[pl.Seri
         exact = columns["date"].str.to_datetime(layout.time_format, strict=False, cache=False)
         if not exact.has_nulls():
             return exact.dt.epoch("s"), pl.zeros(len(exact), pl.Int32, eager=True)
-    read = columns.times("date", clock="clock", date_order=order)
+    # A `time` with no clock in it is something else, such as the length, and the dates will do.
+    has_clock = columns["clock"].str.contains(":", literal=True).any()
+    read = columns.times("date", clock="clock" if has_clock else None, date_order=order)
     return read["local"].dt.epoch("s"), read["offset_s"]
 
 

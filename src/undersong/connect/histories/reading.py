@@ -1,7 +1,7 @@
 """Recognising a history by its content, and reading it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -168,13 +168,15 @@ def _read_json(
             break
     else:
         return None
-    file.seek(0)
-    columns, lines = flattening.flatten(records(file, name), wanted, name)
-    crowded = len(set(lines)) < len(lines)
+    columns = flattening.flatten(file, wanted, name)
 
-    def located(place: int, reason: str) -> Fault:
-        return Fault(
-            name, lines[place], f"in record {place + 1:,}, {reason}" if crowded else reason
+    def located(faults: Mapping[int, str]) -> tuple[Fault, ...]:
+        """From records' places to their lines, for which the file is read again."""
+        lines = [line for line, _ in records(file, name)] if faults else []
+        crowded = len(set(lines)) < len(lines)
+        return tuple(
+            Fault(name, lines[place], f"in record {place + 1:,}, {reason}" if crowded else reason)
+            for place, reason in faults.items()
         )
 
     try:
@@ -182,8 +184,8 @@ def _read_json(
     except BadTableError as error:
         if error.line is None:
             raise
-        raise located(error.line, error.clause).as_error() from error
-    return replace(log, faults=tuple(located(place, reason) for _, place, reason in log.faults))
+        raise located({error.line: error.clause})[0].as_error() from error
+    return replace(log, faults=located({place: reason for _, place, reason in log.faults}))
 
 
 def _log(layout: Layout, columns: Columns, date_order: str | None) -> Log:

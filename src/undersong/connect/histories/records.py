@@ -59,6 +59,7 @@ class _Text:
 
     def __init__(self, file: IO[bytes], name: str) -> None:
         self._file, self._name = file, name
+        file.seek(0)
         self._decoder = codecs.getincrementaldecoder(json.detect_encoding(file.read(4)))()
         file.seek(0)
         self._text, self._line, self._counted, self._bytes = "", 1, 0, 0

@@ -47,7 +47,7 @@ def fold_unit(written: str) -> str:
     return "".join(filter(str.isalnum, plain))
 
 
-CELSIUS = Unit("°C", "c oc degc celsius degreescelsius degreesc", system="metric")
+CELSIUS = Unit("°C", "c oc degc celsius degreescelsius degreesc degreec", system="metric")
 FAHRENHEIT = Unit("°F", "f of degf fahrenheit degreesfahrenheit degreesf", 5 / 9, 32, "imperial")
 KELVIN = Unit("K", "k kelvin", zero=273.15, system="metric")
 MM = Unit("mm", "mm mmday millimetres millimeters lm2", system="metric")

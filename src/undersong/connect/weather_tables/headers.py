@@ -48,6 +48,8 @@ SPELLINGS = {
     "date": [
         "date",
         "datetime",
+        "observation date",
+        "local date",
         "datum",
         "fecha",
         "yyyymmdd",
