@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -83,7 +84,7 @@ def tab(server, open_tab):
 @pytest.fixture
 def library(shared, request):
     """The shared server's library, as this test's own profile has it."""
-    with Library(shared.home, request.node.originalname) as library:
+    with Library(shared.home, re.sub(r"\W", "_", request.node.name)) as library:
         yield library
 
 

@@ -34,7 +34,31 @@ MediaSession.prototype.setActionHandler = function (action, handler) {
   setActionHandler.call(this, action, handler);
 };
 
+/** The left channel, as it was sent. */
+let recording = [];
+async function record() {
+  const outlet = new MediaStreamAudioDestinationNode(meter.context);
+  connect.call(sources.get(meter.context.destination), outlet);
+  const [track] = outlet.stream.getAudioTracks();
+  const frames = new MediaStreamTrackProcessor({ track, maxBufferSize: 10_000 });
+  recording = [];
+  for await (const frame of frames.readable) {
+    recording.push(new Float32Array(frame.numberOfFrames));
+    frame.copyTo(recording.at(-1), { planeIndex: 0, format: "f32-planar" });
+    frame.close();
+  }
+}
+
 window.probe = {
+  record: () => void record(),
+  recordedSound: () =>
+    recording.reduce((sum, part) => sum + (part.some(Boolean) ? part.length : 0), 0) /
+    meter.context.sampleRate,
+  async recorded() {
+    const bytes = new Uint8Array(await new Blob(recording).arrayBuffer());
+    const text = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+    return [btoa(text), meter.context.sampleRate];
+  },
   mediaKeys,
   overlaps,
   elements: () => elements.size,

@@ -29,6 +29,11 @@ class Tab:
     def button(self, name: str) -> Locator:
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def open(self, name: str) -> None:
+        """Choose from the More menu."""
+        self.button("More").click()
+        self.page.locator("#more").get_by_role("button", name=name).click()
+
     @property
     def title(self) -> Locator:
         return self.page.get_by_role("heading", level=1)

@@ -71,17 +71,18 @@ def test_sensing_is_turned_on_corrected_turned_off_and_erased(tab, home):
     assert not (home / "sensing").exists()
 
 
-def test_breaks_modes_and_whole_tracks_follow_the_listener(server, tab):
+def test_breaks_modes_and_whole_tracks_follow_the_listener(own_tab):
+    tab = own_tab
     page, whole = tab.page, tab.page.get_by_role("switch", name="Play whole tracks")
     entry = tab.hear()
-    tab.button("Breaks").click()
+    tab.open("Breaks")
     page.get_by_role("radio", name="25 min").check()
     page.keyboard.press("Escape")
-    expect(tab.button("Breaks · 25 min")).to_be_visible()
+    expect(page.locator("#breaks-open")).to_have_text("Breaks · 25 min")
 
     def work_until_the_offer():
         report = {"client": tab.state["output"], "entry": entry["id"], "position_s": 0}
-        page.request.post(f"{server.url}/api/session/progress", data=report | {"heard_s": 1600})
+        tab.post("session/progress", **report, heard_s=1600)
         page.keyboard.press("s")
         expect(page.get_by_role("region", name="Time for a break?")).to_be_visible()
         return tab.hear(after=entry)
@@ -114,14 +115,14 @@ def worked(scanned_home):
 def test_the_report_opens_over_the_music_for_its_own_profile(server, open_tab):
     tab = open_tab(f"{server.link}&profile=ada")
     report = tab.page.get_by_role("dialog")
-    tab.button("Reports").click()
+    tab.open("Reports")
     expect(report.get_by_role("img")).to_have_count(4)
     report.get_by_role("img").evaluate_all("all => Promise.all(all.map((one) => one.decode()))")
     expect(report.get_by_role("rowheader", name="Keep listening")).to_be_visible()
     tab.until(lambda: tab.audible, "the music go on")
 
     tab.page.goto(server.link)
-    tab.button("Reports").click()
+    tab.open("Reports")
     expect(report).to_contain_text("Needs sensing on")
     expect(report.get_by_role("img")).to_have_count(0)
     tab.button("Start calibration").click()

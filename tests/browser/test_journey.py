@@ -112,7 +112,7 @@ def test_each_report_fits_a_phone_and_mood_is_erased_after_a_confirmation(own_ta
     card.get_by_role("button", name="Calm").click()
     page.set_viewport_size({"width": 360, "height": 740})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    tab.button("Reports").click()
+    tab.open("Reports")
     report = page.locator("#report")
     expect(page.get_by_role("radio", name="Mood")).to_be_checked()
 
@@ -144,7 +144,7 @@ def test_wide_tables_and_long_names_keep_within_a_phone(own_tab):
     ]
     page.route("**/report?*", lambda route: route.fulfill(json={"window": "", "parts": parts}))
     page.set_viewport_size({"width": 360, "height": 740})
-    own_tab.button("Reports").click()
+    own_tab.open("Reports")
 
     expect(page.get_by_role("rowheader", name=name)).to_be_visible()
     expect(page.get_by_role("cell", name="2.5")).to_be_in_viewport(ratio=0.99)

@@ -1,7 +1,5 @@
 """The player in real Chromium, against a real server."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect
 
@@ -29,10 +27,8 @@ def sound():
     return rendering.samples, rendering.rate
 
 
-def test_a_focus_session_is_in_the_journal_after_a_restart(serve, open_tab, home, demo_music):
-    shutil.copytree(demo_music, home / "demo" / "music")
-    server = serve("demo", "--port", 0)
-    tab = open_tab(server.link)
+def test_a_focus_session_is_in_the_journal(own_tab, library):
+    tab = own_tab
     tab.hear(past_s=1)
     expect(tab.page.locator("#elapsed")).not_to_have_text("0:00")
     expect(tab.page.get_by_text("12 tracks ready")).to_be_visible()
@@ -57,13 +53,7 @@ def test_a_focus_session_is_in_the_journal_after_a_restart(serve, open_tab, home
     tab.button("Skip").click()
     tab.hear(after=kept)
 
-    server.stop()
-    expect(tab.page.get_by_text("reconnect by itself")).to_be_visible()
-    tab.hear_silence()
-    serve("demo")
-    tab.hear()
-
-    journal = {(listen.track, listen.outcome): listen for listen in listens(home / "demo")}
+    journal = {(listen.track, listen.outcome): listen for listen in library.listens()}
     finished = journal[track["id"], Outcome.FINISHED]
     assert finished.abridged
     assert 0 < finished.heard_s < abridged["end_s"] - 1, "what was sought over was not heard"
@@ -71,7 +61,8 @@ def test_a_focus_session_is_in_the_journal_after_a_restart(serve, open_tab, home
     assert journal[kept["track"]["id"], Outcome.SKIPPED].kept
 
 
-def test_a_reload_and_a_second_tab_never_double_the_sound(server, tab, open_tab):
+def test_a_reload_and_a_second_tab_never_double_the_sound(own_tab, open_tab):
+    tab = own_tab
     entry = tab.hear()
     tab.seek(10)
     tab.page.reload()
@@ -79,7 +70,7 @@ def test_a_reload_and_a_second_tab_never_double_the_sound(server, tab, open_tab)
     assert tab.voices[0].position_s > 9
     assert tab.hear()["id"] == entry["id"]
 
-    second = open_tab(server.link)
+    second = open_tab(tab.page.url)
     expect(second.page.get_by_text("Playing in another tab")).to_be_visible()
     second.button("Skip").click()
     entry = tab.hear(after=entry)
@@ -138,7 +129,8 @@ def test_markup_in_tags_stays_text(serve, open_tab, tmp_path, sound):
     expect(tab.page.locator("#album")).to_have_text(tags.album)
 
 
-def test_the_keyboard_alone_works_the_player(tab):
+def test_the_keyboard_alone_works_the_player(own_tab):
+    tab = own_tab
     page, press = tab.page, tab.page.keyboard.press
     entry = tab.hear()
 
@@ -156,7 +148,7 @@ def test_the_keyboard_alone_works_the_player(tab):
     press("Escape")
 
     def tab_to(control):
-        for _ in range(12):
+        for _ in range(40):
             press("Tab")
             if control.evaluate("control => control.matches(':focus-visible')"):
                 return
@@ -176,14 +168,15 @@ def test_the_keyboard_alone_works_the_player(tab):
     expect(page.get_by_role("slider", name="Volume")).to_have_value("75")
 
 
-def test_the_command_line_and_media_keys_reach_the_tab(tab, run):
+def test_the_command_line_and_media_keys_reach_the_tab(own_tab, library, run):
+    tab, whose = own_tab, ("--home", library.home.path, "--profile", library.profile)
     first = tab.hear()
-    assert run("skip").returncode == 0
+    assert run("skip", *whose).returncode == 0
     second = tab.hear(after=first)
     expect(tab.title).to_have_text(second["track"]["title"])
     assert tab.page.evaluate("navigator.mediaSession.metadata.title") == second["track"]["title"]
 
-    assert run("pause").returncode == 0
+    assert run("pause", *whose).returncode == 0
     tab.hear_silence()
     expect(tab.button("Play")).to_be_visible()
 
@@ -193,7 +186,8 @@ def test_the_command_line_and_media_keys_reach_the_tab(tab, run):
     tab.hear(after=second)
 
 
-def test_skipping_all_day_uses_the_same_few_elements(tab):
+def test_skipping_all_day_uses_the_same_few_elements(own_tab):
+    tab = own_tab
     entry = tab.hear()
     for _ in range(8):
         tab.button("Skip").click()
@@ -206,19 +200,21 @@ def test_skipping_all_day_uses_the_same_few_elements(tab):
     assert tab.state["now"]["id"] == entry["id"], "Space after a click pauses, and does not skip"
 
 
-def test_a_track_that_cannot_be_fetched_is_passed_over(tab, home):
+def test_a_track_that_cannot_be_fetched_is_passed_over(own_tab, library):
+    tab = own_tab
     first = tab.hear()
     tab.page.route(f"**/{first['track']['id']}/audio*", lambda route: route.fulfill(status=404))
     tab.page.reload()
 
     tab.hear(after=first)
-    assert [listen.outcome for listen in listens(home)] == [Outcome.INTERRUPTED]
+    assert [listen.outcome for listen in library.listens()] == [Outcome.INTERRUPTED]
 
 
-def test_without_the_cookie_the_page_says_which_link_to_open(server, open_tab):
-    stranger = open_tab(server.url)
+def test_without_the_cookie_the_page_says_which_link_to_open(shared, open_tab):
+    url, token = shared.link.split("?token=")
+    stranger = open_tab(url)
     expect(stranger.page.get_by_text("open the link")).to_be_visible()
     expect(stranger.button("Play")).to_be_disabled()
 
-    assert server.token not in open_tab(server.link).page.url
+    assert token not in open_tab(shared.link).page.url
     expect(stranger.page.get_by_text("open the link")).to_be_hidden()

@@ -6,22 +6,30 @@ import { breaksView } from "./panels/breaks/panel.js";
 import { Browse } from "./panels/browse/panel.js";
 import { FeelingCard } from "./panels/feeling/panel.js";
 import { focusView } from "./panels/focus/panel.js";
+import { bindHistory } from "./panels/history/panel.js";
+import { Undoing } from "./panels/history/undoing.js";
 import { journeyView } from "./panels/journey/panel.js";
 import { bindLists } from "./panels/lists/panel.js";
 import { mapView } from "./panels/map/panel.js";
 import { bindMenu } from "./panels/menu/panel.js";
 import { Wishes } from "./panels/menu/wishes.js";
 import { outsideView } from "./panels/outside/panel.js";
+import { Picker } from "./panels/picker/panel.js";
 import { Question } from "./panels/question/panel.js";
+import { Queue } from "./panels/queue/panel.js";
 import { bindReport } from "./panels/report/panel.js";
+import { bindRules } from "./panels/rules/panel.js";
 import { sensingView } from "./panels/sensing/panel.js";
+import { settingsView } from "./panels/settings/panel.js";
 import { bindShortcuts } from "./panels/shortcuts/panel.js";
 import { situationView } from "./panels/situation/panel.js";
 import { bindWeather } from "./panels/weather/panel.js";
+import { Welcome } from "./panels/welcome/panel.js";
 import { Player } from "./player.js";
 import { Weather } from "./session/weather.js";
 import { controlsView } from "./view/controls.js";
 import { coverView } from "./view/cover.js";
+import { Frame } from "./view/frame.js";
 import { libraryView } from "./view/library.js";
 import { mediaSessionView } from "./view/media-session.js";
 import { messagesView, showError } from "./view/messages.js";
@@ -37,6 +45,9 @@ const question = new Question(player);
 const feeling = new FeelingCard(player);
 const wishes = new Wishes(player);
 const browse = new Browse(wishes);
+const queue = new Queue(player);
+const picker = new Picker();
+const welcome = new Welcome(player, picker);
 const drawMessages = messagesView(player);
 const stateViews = [
   trackView(),
@@ -53,6 +64,9 @@ const stateViews = [
   journeyView(player),
   outsideView(weather),
   mapView(player, wishes),
+  settingsView(welcome),
+  queue.view,
+  welcome.view,
   browse.view,
   question.view,
   feeling.view,
@@ -64,8 +78,10 @@ function draw() {
   if (state) for (const drawView of stateViews) drawView(state);
 }
 
-bindShortcuts({ player, volume: new Volume(mixer), question, feeling });
+bindShortcuts({ player, volume: new Volume(mixer), question, feeling, queue, frame: new Frame() });
 bindMenu(wishes, browse);
+bindHistory(new Undoing(player, wishes));
+bindRules(picker);
 bindLists(player);
 bindWeather(weather);
 bindReport(player);

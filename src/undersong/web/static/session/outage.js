@@ -8,7 +8,7 @@ import { client } from "./api.js";
 const WHOLE_FADE_S = 1;
 
 /** @type {Record<string, string>} */
-const OUTCOMES = {
+export const OUTCOMES = {
   "session/skip": "skipped",
   "session/keep": "kept",
   "session/judge": "judged",

@@ -10,7 +10,7 @@ import { count, roughly } from "./words.js";
 const PHASES = { listing: "Looking for music", reading: "Reading tags", analysing: "Analysing" };
 
 /** @param {Scan} scan */
-function describe({ phase, paused, done, total, left_s }) {
+export function describeScan({ phase, paused, done, total, left_s }) {
   const parts = [
     paused ? "Scan paused" : PHASES[phase],
     total > 0 && `${done.toLocaleString("en")} of ${total.toLocaleString("en")}`,
@@ -51,7 +51,7 @@ export function libraryView(player) {
     setText(find("playable", HTMLElement), playable ? `${count(playable, "track")} ready` : "");
     find("scan", HTMLElement).hidden = !scan || !player.connection.live;
     if (!scan) return;
-    setText(find("scan-text", HTMLElement), describe(scan));
+    setText(find("scan-text", HTMLElement), describeScan(scan));
     setText(button, scan.paused ? "Resume scan" : "Pause scan");
     bar.value = scan.total && scan.done / scan.total;
   };

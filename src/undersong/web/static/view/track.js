@@ -1,9 +1,10 @@
 /** What is playing and why, or what the player is waiting for. */
 
-import { find, setText } from "./dom.js";
-import { titleOf } from "./words.js";
+import { menuButton } from "../panels/menu/panel.js";
+import { find, setText, whenChanged } from "./dom.js";
+import { subjectOf, titleOf } from "./words.js";
 
-/** @import { State } from "../session/state.js" */
+/** @import { State, Track } from "../session/state.js" */
 /** @import { View } from "./dom.js" */
 
 /** @param {State} state */
@@ -35,7 +36,15 @@ function describe(state) {
 
 /** @returns {View} */
 export function trackView() {
+  const offerMenu = whenChanged((/** @type {Track | null} */ track) => {
+    const menu = find("now-more", HTMLElement);
+    const focused = menu.contains(document.activeElement);
+    menu.replaceChildren(...(track ? [menuButton(subjectOf(track))] : []));
+    if (focused) menu.querySelector("button")?.focus();
+  });
+
   return (state) => {
+    offerMenu(state.now?.track ?? null);
     const lines = describe(state);
     for (const [id, text] of Object.entries(lines)) {
       const line = find(id, HTMLElement);

@@ -7,6 +7,11 @@ export function titleOf({ title, path }) {
   return title || path.replace(/^.*[/\\]/s, "").replace(/(?<=.)\.\w+$/, "");
 }
 
+/** @param {Track} track As the track menu wants it. */
+export function subjectOf(track) {
+  return { id: track.id, name: titleOf(track), artist: track.artist, album: track.album };
+}
+
 /** @param {string} text */
 export function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);

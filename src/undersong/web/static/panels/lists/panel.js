@@ -5,6 +5,7 @@ import { vocabulary } from "../../session/vocabulary.js";
 import { recall, remember } from "../../storage.js";
 import { bindDialog, create, createButton, find, onSubmit, setText } from "../../view/dom.js";
 import { attempt } from "../../view/messages.js";
+import { lines } from "../../view/rows.js";
 import { clock, count } from "../../view/words.js";
 
 /** @import { Player } from "../../player.js" */
@@ -40,12 +41,7 @@ function drawItem({ entry, name, artist, suits }, words) {
   chips.append(...buttons);
 
   const row = create("li", "", "setting");
-  const lines = [
-    create("bdi", name, "name one-line"),
-    create("bdi", artist ?? "", "hint one-line"),
-  ];
-  for (const line of lines) line.title = line.textContent;
-  row.append(...lines, chips);
+  row.append(...lines(name, artist ?? ""), chips);
   return row;
 }
 

@@ -1,10 +1,13 @@
 /** Keyboard shortcuts, and the dialog that lists them. */
 
 import { bindDialog, create, find } from "../../view/dom.js";
+import { undoLast } from "../menu/toast.js";
 
 /** @import { Player } from "../../player.js" */
 /** @import { FeelingCard } from "../feeling/panel.js" */
 /** @import { Question } from "../question/panel.js" */
+/** @import { Queue } from "../queue/panel.js" */
+/** @import { Frame } from "../../view/frame.js" */
 /** @import { Volume } from "../../view/volume.js" */
 
 /**
@@ -16,7 +19,15 @@ import { bindDialog, create, find } from "../../view/dom.js";
  * @property {boolean} [repeats] Whether holding the key acts again.
  */
 
-/** @typedef {{player: Player, volume: Volume, question: Question, feeling: FeelingCard}} Parts */
+/**
+ * @typedef {object} Parts
+ * @property {Player} player
+ * @property {Volume} volume
+ * @property {Question} question
+ * @property {FeelingCard} feeling
+ * @property {Queue} queue
+ * @property {Frame} frame
+ */
 
 export const SEEK_STEP_S = 5;
 const VOLUME_STEP = 5;
@@ -25,7 +36,7 @@ const VOLUME_STEP = 5;
  * @param {Parts} parts
  * @returns {Shortcut[]}
  */
-function shortcutsFor({ player, volume, question, feeling }) {
+function shortcutsFor({ player, volume, question, feeling, queue, frame }) {
   const seek = (/** @type {number} */ sign) => ({
     does: `${sign < 0 ? "Back" : "Forward"} ${SEEK_STEP_S} seconds`,
     act: () => player.seekBy(sign * SEEK_STEP_S),
@@ -42,6 +53,7 @@ function shortcutsFor({ player, volume, question, feeling }) {
     { keys: ["k"], does: "Keep listening", act: () => player.keep() },
     { keys: ["s"], does: "Skip", act: () => player.skip() },
     { keys: ["p"], does: "Previous", act: () => player.previous() },
+    { keys: ["u"], does: "Undo the last press", act: undoLast },
     { keys: ["arrowleft"], cap: "←", ...seek(-1) },
     { keys: ["arrowright"], cap: "→", ...seek(+1) },
     { keys: ["-"], cap: "−", ...turn(-1) },
@@ -59,8 +71,12 @@ function shortcutsFor({ player, volume, question, feeling }) {
     { keys: ["/"], does: "Search", act: () => find("search-open", HTMLElement).click() },
     { keys: ["a"], does: "Show albums and artists", act: () => toggleDialog("browse") },
     { keys: ["v"], does: "Show the map", act: () => toggleDialog("map") },
+    { keys: ["q"], does: "Go to the tracks coming up", act: () => queue.toggle() },
+    { keys: ["h"], does: "Show the history", act: () => toggleDialog("history") },
     { keys: ["l"], does: "Make or rate a playlist", act: () => toggleDialog("lists") },
     { keys: ["r"], does: "Show the reports", act: () => toggleDialog("report") },
+    { keys: [","], does: "Show the settings", act: () => toggleDialog("settings") },
+    { keys: ["z"], does: "Compact view", act: () => frame.toggleCompact() },
     { keys: ["?"], does: "Show these shortcuts", act: () => toggleDialog("help") },
   ];
 }
@@ -78,7 +94,8 @@ function toggleDialog(id) {
  */
 function belongsToControl({ key, target }) {
   if (!(target instanceof Element)) return false;
-  if (key === " ") return target.matches("button, summary, [type=radio], [type=checkbox]");
+  if (key === " ")
+    return target.matches("button, summary, [type=file], [type=radio], [type=checkbox]");
   return key.startsWith("Arrow") && target.matches("input:not(#seek), dialog *");
 }
 
@@ -109,7 +126,7 @@ export function bindShortcuts(parts) {
     if (event.key === "Tab") clicked = false;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.defaultPrevented || isTyping(event)) return;
-    const inDialog = document.querySelector("dialog[open]");
+    const inDialog = document.querySelector("dialog[open], #more:popover-open");
     if (inDialog && event.key === "Escape") return;
     if ((inDialog || !clicked) && belongsToControl(event)) return;
     const shortcut = shortcuts.find(({ keys }) => keys.includes(event.key.toLowerCase()));

@@ -9,9 +9,13 @@ import { attempt } from "../../view/messages.js";
 import { capital, clock } from "../../view/words.js";
 import { amountsView } from "./amounts.js";
 import { planView } from "./plan.js";
+import { bindSaved } from "./saved.js";
 
 /** @import { Player } from "../../player.js" */
 /** @import { View } from "../../view/dom.js" */
+
+/** The parts that are set from a track or the map, and can only be removed here. */
+const POINTERS = /** @type {const} */ (["like", "to", "region"]);
 
 /**
  * @param {Player} player
@@ -30,19 +34,23 @@ export function situationView(player) {
   );
   const showAmounts = amountsView(player);
   const showPlan = planView(player);
-  onPress("like-remove", () => player.change(() => ({ like: null })));
+  const readSaved = bindSaved(player);
+  for (const part of POINTERS) {
+    onPress(`${part}-remove`, () => player.change(() => ({ [part]: null })));
+  }
   onPress("calibration-finish", () => player.setSystem("default"));
 
   const offerActivities = whenChanged((/** @type {string[]} */ names) => activities.offer(names));
   offerActivities(vocabulary.activities);
   bindDialog("situation", async () => {
+    readSaved();
     /** @type {{name: string}[] | undefined} With the listener's own, which may be new. */
     const known = await attempt(ask("activities"));
     if (known) offerActivities(known.map(({ name }) => name));
   });
 
   return (state) => {
-    const { focus, system, activity, weather, like } = state.situation;
+    const { focus, system, activity, weather } = state.situation;
     const papers = (system === "fmr-1" || system === "fmr-2") && system.toUpperCase();
     const title = [state.title, papers].filter(Boolean).join(" · ");
     setText(find("situation-name", HTMLElement), title);
@@ -57,8 +65,12 @@ export function situationView(player) {
     modes.show(focus ? (system === "fmr-3" ? "favourites" : "focus") : null);
     activities.show(activity);
     weathers.show(weather);
-    find("like", HTMLElement).hidden = !like;
-    setText(find("like-name", HTMLElement), like?.name ?? "");
+    for (const part of POINTERS) {
+      const pointer = state.situation[part];
+      const name = pointer && ("name" in pointer ? pointer.name : `A region by ${pointer.plane}`);
+      find(part, HTMLElement).hidden = !pointer;
+      setText(find(`${part}-name`, HTMLElement), name ?? "");
+    }
     showAmounts(state);
     showPlan(state);
   };
