@@ -1,3 +1,5 @@
+import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -31,17 +33,16 @@ def test_they_pass_a_strict_checker_which_catches_mistakes(tmp_path, pytestconfi
         'Situation(mood="calm")\nlibrary.rules.ban("singer", "x")\nfrom undersong import Nil\n'
     )
     (tmp_path / "example.py").write_text((example := program("python.md")) + mistakes, "utf-8")
-    cache = pytestconfig.rootpath / ".mypy_cache"
-    # A user's checker is silent about an installed package, which this checkout is not.
-    command = ["-m", "mypy", "--strict", "--follow-imports=silent", "--cache-dir", cache]
+    # From the project's folder, so that it starts from the cache of `make check`.
     found = subprocess.run(
-        [sys.executable, *command, tmp_path / "example.py"],
+        [sys.executable, "-m", "mypy", "--strict", tmp_path / "example.py"],
         cwd=pytestconfig.rootpath,
+        env=os.environ | {"MYPYPATH": "src"},
         capture_output=True,
         text=True,
         check=False,
     )
-    faulty = [int(x.split(":")[1]) for x in found.stdout.splitlines() if ": error:" in x]
+    faulty = map(int, re.findall(r"example\.py:(\d+): error:", found.stdout))
     assert sorted(faulty) == [example.count("\n") + n for n in (1, 2, 3)], found.stdout
 
 

@@ -7,6 +7,9 @@ from pathlib import Path
 from watchdog import events
 from watchdog.observers import Observer
 
+from undersong.audio.reading.formats import SUFFIXES
+from undersong.connect.exclusions import IGNORE_FILE
+from undersong.connect.folders import is_hidden
 from undersong.connect.mounts import is_local
 
 # Opening and reading are left out, or playing and scanning would be news.
@@ -48,4 +51,15 @@ class _Handler(events.FileSystemEventHandler):
             return
         for name in filter(None, (event.src_path, event.dest_path)):
             if (path := Path(os.fsdecode(name))).is_relative_to(self._root):
-                self._tell(path.relative_to(self._root).as_posix())
+                path = path.relative_to(self._root)
+                if _matters(path, modified=isinstance(event, events.FileModifiedEvent)):
+                    self._tell(path.as_posix())
+
+
+def _matters(path: Path, *, modified: bool) -> bool:
+    """A log or a download among the music is written to all the time."""
+    if path.name == IGNORE_FILE:
+        return True
+    if any(map(is_hidden, path.parts)):
+        return False
+    return not modified or path.suffix.lower() in (*SUFFIXES, ".cue")

@@ -1,8 +1,9 @@
-"""The drives of this machine, from its table of mounts, so that a dead one is never asked."""
+"""The drives of this machine, from its table of mounts, so that a dead one is never asked.
+
+Importing psutil waits until it is needed, so that music starts first.
+"""
 
 from pathlib import Path, PurePath
-
-import psutil
 
 # Any other kind, such as NFS, SMB, 9p or most of FUSE, can be changed behind the kernel's back.
 _LOCAL_KINDS = frozenset(
@@ -14,6 +15,8 @@ _USUAL_PLACES = ("/media", "/mnt", "/run/media", "/Volumes")
 
 def is_local(folder: Path) -> bool:
     """Whether the system knows of every change to it."""
+    import psutil
+
     around = [x for x in psutil.disk_partitions(all=True) if folder.is_relative_to(x.mountpoint)]
     # Of two at one place, the later covers the earlier.
     mount = max(reversed(around), key=lambda x: len(x.mountpoint), default=None)
@@ -22,9 +25,13 @@ def is_local(folder: Path) -> bool:
 
 def drives() -> list[Path]:
     """Where disks and shares have been attached."""
+    import psutil
+
     points = {Path(x.mountpoint) for x in psutil.disk_partitions(all=True)}
     return sorted(x for x in points if _is_drive(x))
 
 
 def _is_drive(point: PurePath) -> bool:
-    return bool(point.drive) or any(map(point.is_relative_to, _USUAL_PLACES))
+    """As in D:, /mnt, /mnt/disk or /media/sam/disk."""
+    nearby = {x.as_posix() for x in (point, *point.parents[:2])}
+    return bool(point.drive) or not nearby.isdisjoint(_USUAL_PLACES)
