@@ -1,10 +1,13 @@
 """The paper's own method."""
 
 import numpy as np
+import pytest
 
 from tests.guides.mood.journeys import NOW, best, fitted, heard, library, lived, trip
 from undersong.domain.mood import EMOTIONS, Method
-from undersong.guides.mood.music import Music
+from undersong.guides.mood.music import Music, standardised
+from undersong.guides.mood.plane import point
+from undersong.guides.mood.response import NO_EVIDENCE, SITUNES
 
 MUSIC = library()
 CALM, ANGER, SADNESS = (EMOTIONS[name] for name in ("calm", "anger", "sadness"))
@@ -52,3 +55,15 @@ def test_each_target_s_policy_learns_from_its_own_training_alone():
     assert MUSIC.arousal[best(to_calm, MUSIC)] < 0 < MUSIC.arousal[best(to_calm, MUSIC, listens)]
     scores = (fitted(to_fun, MUSIC, x).score(MUSIC, NOW) for x in ([], listens))
     assert np.array_equal(*scores)
+
+
+@pytest.mark.parametrize(("text", "sign"), [("anxious:calm", -1), ("tired:energy", 1)])
+def test_training_that_bears_the_prior_out_does_not_spoil_its_policy(text, sign):
+    prior, features = SITUNES.response(NO_EVIDENCE), standardised(MUSIC).T
+    listens = []
+    for began in range(5):
+        on = paper(text, began, training=True)
+        listens += lived(on, MUSIC, lambda felt, row: prior.after(point(felt), features[row]), 10)
+    target = text.partition(":")[2]
+    firsts = [best(paper(f"{start}:{target}", 9.0), MUSIC, listens) for start in EMOTIONS]
+    assert (sign * MUSIC.arousal[firsts]).mean() > 0.6

@@ -23,9 +23,12 @@ from undersong.guides.mood.way import Way
 from undersong.learn.backward import Demonstration, World, robustify, sweep
 from undersong.learn.go_explore import Archive, Explorer
 
-# Judgements: for how many answers the prior counts in each cell and action, and Q-learning's rate,
-# at which an action that several sessions showed is learnt and a single lucky one is not.
-_PRIOR_ANSWERS, _RATE = 4.0, 0.05
+# Chosen on the tuning seeds of `studies.mood.listeners`: for how many answers the prior counts in
+# each cell and action, and Q-learning's rate. At a higher one, its noise outweighs music's effects.
+_PRIOR_ANSWERS, _RATE = 8.0, 0.01
+# The prior's table must have settled. One that lacks some of the future's cost flatters whatever
+# has not been tried, so that learning turns the policy away from its best actions.
+_SWEEPS = 60
 # These bound the time of a fit.
 _DEMONSTRATIONS, _PATIENCE = 5, 4
 
@@ -101,7 +104,7 @@ class Paper:
             )
             for trip, record in best[-_DEMONSTRATIONS:]
         ]
-        values, world = sweep(assumed, policy.HORIZON), self._fitted(assumed)
+        values, world = sweep(assumed, _SWEEPS), self._fitted(assumed)
         return robustify(world, demonstrations, values, Random(0), rate=_RATE, patience=_PATIENCE)
 
     def _fitted(self, assumed: World) -> World:
