@@ -94,7 +94,8 @@ class Ours:
             return f"Holds the mood at {target}."
         if way.ahead == 1:
             return f"The end of the way to {target}."
-        return f"Step {way.done + 1} of {way.length} on the way from {start} to {target}."
+        between = f"within {target}" if start == target else f"from {start} to {target}"
+        return f"Step {way.done + 1} of {way.length} on the way {between}."
 
     def plan(self, way: Way) -> list[Floats]:
         if self._goal and self._exploring(way):
