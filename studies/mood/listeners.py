@@ -28,11 +28,12 @@ from undersong.domain.mood import Journey, Method
 from undersong.guides.mood import MoodGuide
 from undersong.guides.mood.music import standardised
 from undersong.guides.mood.plane import feeling_at, point
+from undersong.guides.mood.response import NO_EVIDENCE, SITUNES
 
 TRACKS = 10
 _TESTS = 2
 # The reported listeners' seeds start at zero.
-_FIRST_TUNING_SEED = 1_000_000
+FIRST_TUNING_SEED = 1_000_000
 _RESAMPLES = 2000
 
 # For each course: who chooses while the listener answers, whether that is training, who is tested,
@@ -84,10 +85,13 @@ class Trial:
         self._starts = [self._listener.somewhere_else(rng) for _ in range(_TESTS)]
 
     def baselines(self) -> Results:
+        # Answers also make the default bolder, which alone might bring a listener nearer.
+        bold = replace(SITUNES.response(NO_EVIDENCE), answers=40)
         guides = {
             "shuffle": Shuffle,
             "nearest": Nearest,
             "prior": MoodGuide,
+            "prior, as bold": lambda journey: MoodGuide(journey, lambda _: bold),
             "oracle": lambda journey: MoodGuide(journey, lambda _: self._listener.truth),
         }
         return {(name, 0): self._test(guide, History.of([])) for name, guide in guides.items()}
@@ -176,7 +180,7 @@ def main() -> None:
     catalog = catalog_of(clips(collection, "quadrants"), tags=())
     kept = collection.memory.cache(simulate, ignore=["catalog"])
     state = _code_state() + hashlib.sha256(standardised(catalog).tobytes()).hexdigest()
-    first = _FIRST_TUNING_SEED if args.tuning else 0
+    first = FIRST_TUNING_SEED if args.tuning else 0
     for population in args.population or POPULATIONS:
         results: list[Results] = [{} for _ in range(args.listeners)]
         for seed, found in enumerate(results, first):

@@ -41,10 +41,16 @@ class Listener:
         return float(np.linalg.norm(feelings - point(self.target), axis=1).mean())
 
 
+def prior_of(population: str) -> Response:
+    """The distribution from which its listeners' lines are drawn."""
+    scale = np.ones(SITUNES.mean.shape[1])
+    scale[2:] = POPULATIONS[population]
+    doubt = np.square(scale * SITUNES.spreads)[..., None] * np.eye(len(scale))
+    return Response(scale * SITUNES.mean, doubt, np.array(SITUNES.noise), answers=0)
+
+
 def listener(population: str, rng: np.random.Generator) -> Listener:
-    weights = rng.normal(SITUNES.mean, SITUNES.spreads)
-    weights[:, 2:] *= POPULATIONS[population]
-    certain = np.zeros((*weights.shape, weights.shape[1]))
-    emotions = list(EMOTIONS.values())
-    truth = Response(weights, certain, np.array(SITUNES.noise), answers=np.inf)
+    prior, emotions = prior_of(population), list(EMOTIONS.values())
+    weights = rng.normal(prior.weights, np.sqrt(prior.doubt.diagonal(axis1=1, axis2=2)))
+    truth = Response(weights, np.zeros_like(prior.doubt), prior.noise, answers=np.inf)
     return Listener(truth, emotions[rng.integers(len(emotions))])
