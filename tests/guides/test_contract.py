@@ -19,6 +19,7 @@ from undersong.guides import guides_for
 SITUATIONS = [
     *(Situation(focus=True, system=system) for system in System),
     Situation(like=Reference("1", "One")),
+    *(Situation(like=x, to=Reference("2", "Two")) for x in (Reference("1", "One"), None)),
     *(Situation(activity=name) for name in ("running", "sleeping", "cooking")),
     *(Situation(region=Region(plane, 0.2, -0.1, 0.8)) for plane in Plane),
     Situation(cadence=160),

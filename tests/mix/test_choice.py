@@ -113,10 +113,12 @@ def test_a_list_for_a_sound_stays_near_it():
 
 
 @pytest.mark.parametrize("system", [System.DEFAULT, System.FMR_2])
-def test_focus_and_a_sound_together_keep_to_its_unskipped_side(system):
+def test_focus_and_a_sound_together_stay_near_it_and_take_its_unskipped_side_first(system):
     listens = [listen(n, Outcome.SKIPPED) for n in (60, 70, 80)]
     listens += [listen(n) for n in (120, 130, 140)]
     both = Situation(focus=True, system=system, like=Reference("100", "Middle"))
     mix = mix_of(catalog(line(201)), both, listens)
-    assert all(100 < track < 115 for track in listed(mix, 5))
+    steps = [track - 100 for track in listed(mix, 9)]
+    assert all(0 < abs(step) < 15 for step in steps)
+    assert all(-step in steps[:place] for place, step in enumerate(steps) if step < 0)
     assert len(mix.choose(Moment(at=NOON), np.random.default_rng(0)).why) == 2
