@@ -70,7 +70,7 @@ class Slot:
 def _days(word: str, text: str) -> tuple[int, ...]:
     if group := _GROUPS.get(word.removesuffix("s")):
         return group
-    ends = []
+    ends: list[int] = []
     for name in word.split("-"):
         days = [n for n, day in enumerate(_DAYS) if f"{day}s".startswith(name.rstrip("."))]
         if len(days) != 1 or len(ends) == 2:
@@ -82,9 +82,8 @@ def _days(word: str, text: str) -> tuple[int, ...]:
 def _span(found: re.Match[str], text: str) -> tuple[int, int]:
     (hour, minute, half), end = found.groups()[:3], _minutes(*found.groups()[3:], text=text)
     start = _minutes(hour, minute, half, text=text)
-    if (
-        not half and found[6] and int(hour) <= 12
-    ):  # In "2-5pm", the start is the nearer two o'clock.
+    if not half and found[6] and int(hour) <= 12:
+        # In "2-5pm", the start is the nearer two o'clock.
         start = (end - 1 - (end - 1 - start) % 720) % _DAY_MINUTES
     elif not (half or found[6] or found[4].startswith("0")) and end < start <= 12 * 60:
         raise UndersongError(f"“{text}” could end by day or by night; add am or pm, or use 17:00.")
