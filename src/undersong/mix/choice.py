@@ -114,7 +114,7 @@ class Mix:
 
     def leg(self, allowed: Mask, moment: Moment) -> Leg | None:
         """What is allowed of the way that a guide leads. None if there is none, or no end to it."""
-        leg = self._leader and self._leader.leg(self.catalog, self._completed(moment))
+        leg = self._leader.leg(self.catalog, self._completed(moment)) if self._leader else None
         if leg is None or not allowed[leg.end]:
             return None
         due = leg.due if leg.due is not None and allowed[leg.due] else None
@@ -197,7 +197,9 @@ class Mix:
         """With the rest of its course in both tracks and seconds, if it is known in either."""
         course = moment.course
         if course.left is None and course.left_s is not None:
-            course = replace(course, left=max(round(course.left_s / self.usual_s), 1))
+            # At the pace so far, the share of tracks that is done is also the share of the time.
+            pace_s = course.done_s / course.done if course.done and course.done_s else self.usual_s
+            course = replace(course, left=max(round(course.left_s / pace_s), 1))
         elif course.left_s is None and course.left is not None:
             course = replace(course, left_s=course.left * self.usual_s)
         return replace(moment, course=course)

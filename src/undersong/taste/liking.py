@@ -9,6 +9,7 @@ the shared parts as uncertain as they were, so a press teaches as much as it wou
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -52,8 +53,7 @@ class Liking:
         """Of each track's own record, without imported plays."""
         self.window = self._record(history)[-WINDOW:]
         """The tracks with such a record that were heard most lately, the latest last."""
-        sound = kernel_features(catalog.embedding, width=_KERNEL_WIDTH, count=_FEATURES)
-        sound *= _SOUND**0.5
+        sound = _sound(catalog)
         self._expected = self._expect(sound)
         self._by_sound = Regression(sound, self.window, *self._for_sound())
         self.mean, self.variance = self._believe()
@@ -152,6 +152,14 @@ class Liking:
             mean += effect
             variance += doubt
         return mean, variance
+
+
+@lru_cache(maxsize=1)
+def _sound(catalog: Catalog) -> Column:
+    """(n, features). The guides of one mix share it, since it is the slowest part of a fit."""
+    sound = kernel_features(catalog.embedding, width=_KERNEL_WIDTH, count=_FEATURES)
+    sound *= _SOUND**0.5
+    return sound
 
 
 def _weighed(precision: Column, pull: Column, noise: float) -> tuple[Floats, Floats]:

@@ -101,8 +101,8 @@ class PathGuide:
             regrets = np.zeros(len(rows), np.float32)
         else:
             if self._route is None or self._route.rows[0] != start:
-                steps = max(left + np.count_nonzero(taken != start), 1)
-                self._route = Route(catalog, start, end, int(steps))
+                steps = max(left + int(np.count_nonzero(taken != start)), 1)
+                self._route = Route(catalog, start, end, steps)
             place = np.flatnonzero(np.isin(self._route.rows, taken)).max(initial=0)
             rows, regrets = self._route.regrets(int(place), left)
 

@@ -125,4 +125,4 @@ def _corridor(catalog: Catalog, start: int, end: int, steps: int) -> Rows:
         rows = rows[order[np.argpartition(turn, size)[:size]]]
     if len(firsts := np.unique(catalog.song[rows], return_index=True)[1]) >= _SLACK * steps:
         rows = rows[firsts]
-    return np.r_[start, rows[np.argsort(along[rows], kind="stable")], end]
+    return np.concatenate([[start], rows[np.argsort(along[rows], kind="stable")], [end]])
