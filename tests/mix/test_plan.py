@@ -65,3 +65,24 @@ def test_an_album_plays_from_the_first_sample_to_the_last_at_one_level():
     assert gain == pytest.approx(-18 - (-10 - 3), abs=0.02)  # Half the time at -10 is 3 dB less.
     track = Entry(track_id="a", track=quiet, album_gain_db=gain)
     assert (track.start_s, track.ending(whole=False), track.gain_db) == (0, (210, 0), gain)
+
+
+def test_an_undone_keep_brings_the_cut_back_unless_it_has_passed():
+    for heard_s, end_s in ((10, 50), (60, 199)):
+        player = Player().hear(1).press(e.Kept).hear(heard_s).press(e.Undone, Outcome.KEPT)
+        assert (player.state.now.kept, player.end_s) == (False, end_s)
+
+
+def test_only_a_session_that_has_not_begun_takes_over_an_earlier_ones_entries():
+    old = Player().hear(9).state
+    entries = (replace(old.now, id="old-1"),)
+    held = e.Restored("tab", old.situation, entries, position_s=9, heard_s=9, seeks=2)
+
+    restored = Player().send(held).press(e.Skipped)
+    assert [(x.entry, x.heard_s) for x in restored.listens] == [("old-1", 9)]
+    for unwilling in (
+        Player().hear(1),
+        Player(situation=Situation(activity="dinner")),
+        Player().send(e.OutputClaimed("another")),
+    ):
+        assert unwilling.send(held).state.now.id != "old-1"

@@ -149,3 +149,17 @@ def test_a_place_is_kept_when_open_meteo_is_busy_and_stays_are_forgotten_singly(
     holiday = LISBON | {"first": "2021-07-01", "last": "2021-07-14"}
     assert len(api.post("/weather/place", json=holiday).json()["stays"]) == 2
     assert api.post("/weather/forget", json=LISBON).json()["stays"] == [holiday]
+
+
+@pytest.mark.parametrize("name", ["../up.csv", "..", "a\\b.csv", "x" * 201])
+def test_an_upload_cannot_name_a_path(api, name):
+    headers = {"content-type": "application/octet-stream"}
+    answer = api.post("/imports", params={"name": name}, content=b"a,b\n", headers=headers)
+    assert answer.status_code == 422
+
+
+def test_an_upload_may_be_larger_than_any_other_request(api):
+    headers = {"content-type": "application/octet-stream"}
+    content = b"a,b\n" + b"%s,2\n" % (b"1" * 1000) * 1100
+    answer = api.post("/imports", params={"name": "big.csv"}, content=content, headers=headers)
+    assert answer.json()["detail"].startswith("big.csv is not a history")
