@@ -97,6 +97,13 @@ def test_a_list_of_so_many_minutes_lands_on_them_with_its_end(minutes, seed):
     assert lengths_s[rows].sum() == pytest.approx(60 * minutes, abs=60)
 
 
+def test_a_long_first_track_does_not_stretch_the_first_step():
+    tracks = catalog(line(300), duration_s=np.float32([1200] + [200] * 299))
+    steps = np.diff(listed(mix_of(tracks, way(0, 299)), left_s=3200.0))
+    assert len(steps) == 10
+    assert steps.max() < 1.5 * 30
+
+
 def test_too_few_minutes_still_give_both_ends():
     assert listed(mix_of(catalog(line(20)), way(3, 15)), left_s=60.0) == [3, 15]
 

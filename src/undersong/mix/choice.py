@@ -198,7 +198,9 @@ class Mix:
         course = moment.course
         if course.left is None and course.left_s is not None:
             # At the pace so far, the share of tracks that is done is also the share of the time.
-            pace_s = course.done_s / course.done if course.done and course.done_s else self.usual_s
+            # But a way's steps must not be stretched by one long track at its start.
+            paced = course.done and course.done_s and not self._leader
+            pace_s = course.done_s / course.done if paced else self.usual_s
             course = replace(course, left=max(round(course.left_s / pace_s), 1))
         elif course.left_s is None and course.left is not None:
             course = replace(course, left_s=course.left * self.usual_s)
