@@ -51,9 +51,10 @@ def best(on, music, listens=(), moment=NOW):
     return int(fitted(on, music, listens).score(music, moment).argmax())
 
 
-def listed(text, music, tracks=10, listens=()):
+def listed(text, music, tracks=10, listens=(), minutes=None):
+    course = Course(left_s=60.0 * minutes) if minutes else Course(left=tracks)
     mix = Mix([MoodGuide(journey(text))], music, History.of(listens), NOON)
-    choices = sequence(mix, Moment(at=NOON, course=Course(left=tracks)), np.random.default_rng(0))
+    choices = sequence(mix, Moment(at=NOON, course=course), np.random.default_rng(0))
     return music.rows(choice.track for choice in choices)
 
 

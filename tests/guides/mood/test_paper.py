@@ -57,13 +57,18 @@ def test_each_target_s_policy_learns_from_its_own_training_alone():
     assert np.array_equal(*scores)
 
 
-@pytest.mark.parametrize(("text", "sign"), [("anxious:calm", -1), ("tired:energy", 1)])
-def test_training_that_bears_the_prior_out_does_not_spoil_its_policy(text, sign):
+@pytest.mark.parametrize(("target", "sign"), [("calm", -1), ("energy", 1)])
+def test_training_that_bears_the_prior_out_does_not_spoil_its_policy(target, sign):
     prior, features = SITUNES.response(NO_EVIDENCE), standardised(MUSIC).T
-    listens = []
-    for began in range(5):
-        on = paper(text, began, training=True)
-        listens += lived(on, MUSIC, lambda felt, row: prior.after(point(felt), features[row]), 10)
-    target = text.partition(":")[2]
-    firsts = [best(paper(f"{start}:{target}", 9.0), MUSIC, listens) for start in EMOTIONS]
-    assert (sign * MUSIC.arousal[firsts]).mean() > 0.6
+    rng, listens = np.random.default_rng(0), []
+
+    def like_most_people(felt, row):
+        return rng.normal(prior.after(point(felt), features[row]), prior.noise)
+
+    for began, start in enumerate(["sad", "anxious", "happy", "ok", "angry"]):
+        listens += lived(
+            paper(f"{start}:{target}", began, training=True), MUSIC, like_most_people, 10
+        )
+    usual_feelings = "ok", "0.4,0", "0.4,0.4", "0.4,-0.4", "0,0.4", "0,-0.4"
+    firsts = [best(paper(f"{start}:{target}", 9.0), MUSIC, listens) for start in usual_feelings]
+    assert (sign * MUSIC.arousal[firsts]).min() > 0.5

@@ -41,6 +41,16 @@ def test_a_small_library_keeps_its_best_tracks_for_the_end(size, tracks, seed):
     assert np.corrcoef(range(len(rows)), along)[0, 1] > 0.85
 
 
+@pytest.mark.parametrize("minutes", [20, 40])
+def test_a_timed_list_keeps_pace_though_the_tracks_on_its_way_are_long(minutes):
+    on_the_way = abs(1.35 * MUSIC.valence + 0.85 * MUSIC.arousal) < 0.5
+    music = replace(MUSIC, duration_s=np.where(on_the_way, 240, 30).astype(np.float32))
+    rows = listed("anxious:calm", music, minutes=minutes)
+    halfway = rows[np.searchsorted(music.duration_s[rows].cumsum(), 30 * minutes)]
+    assert abs(music.arousal[halfway]) < 0.3
+    assert music.arousal[rows[-1]] < -0.55
+
+
 def test_steps_in_sound_are_shorter_than_a_shuffle_s():
     steps = np.diff(MUSIC.embedding[listed("sad:happy", MUSIC, 20)], axis=0)
     assert np.square(steps).sum(axis=1).mean() < 0.4 * 2 * MUSIC.embedding.var(axis=0).sum()
