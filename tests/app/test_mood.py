@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from tests.build import NOON, listen
-from undersong import Library, Situation
+from undersong import Library, Situation, UndersongError
 from undersong.app import mood, shelf
 from undersong.app.report import report
 from undersong.domain.listen import Outcome
@@ -61,6 +61,22 @@ def test_a_restart_resumes_the_journey_where_it_was(library):
     state = started(library, None, minutes=5).state
     assert state.now.why[0].startswith("Step 4 of 10")
     assert state.path.felt[1:] == (Feeling(-0.5, 0),) * 3
+    assert state.path.done == 3
+
+
+@pytest.mark.parametrize(("heard", "training"), [(3, True), (4, False)])
+def test_a_restart_goes_on_training_only_if_tracks_remain(library, heard, training):
+    session = started(library, replace(journey("sad:happy"), training=True, tracks=4))
+    for _ in range(heard):
+        hear(session)
+    session.close()
+    assert started(library, None, minutes=5).state.situation.mood.training == training
+
+
+@pytest.mark.parametrize("began", [1e300, -1e18, float("nan")])
+def test_a_journey_that_began_at_no_possible_time_is_refused(library, began):
+    with pytest.raises(UndersongError, match="will not do for began"):
+        started(library, replace(journey("sad:happy"), began=began))
 
 
 def test_an_empty_report_says_what_each_part_needs(library):

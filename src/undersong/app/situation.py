@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 
 from undersong.app import saved
 from undersong.domain.guide import Briefing
+from undersong.domain.listen import Listen, Outcome
+from undersong.domain.mood import Journey
 from undersong.domain.situation import DEFAULT_SITUATION, Situation, System
 from undersong.guides.activity import names
 from undersong.guides.weather import kinds
@@ -63,5 +65,14 @@ def _usual(database: Database, profile: str, at: datetime) -> Situation:
     for last in listens[-1:]:
         lately = abs(at - last.at) < _RESUME_WITHIN and not (due and last.at < due[1])
         if lately and last.situation.system is not System.CALIBRATION:
-            return replace(last.situation, minutes=None)
+            mood = last.situation.mood and _resumed(last.situation.mood, listens)
+            return replace(last.situation, minutes=None, mood=mood)
     return due[0].situation if due else default.situation if default else DEFAULT_SITUATION
+
+
+def _resumed(journey: Journey, listens: list[Listen]) -> Journey:
+    """Training that has had all its tracks is over, so the music just holds its target."""
+    ended = Outcome.FINISHED, Outcome.FELT
+    heard = {x.entry for x in listens if x.situation.mood == journey and x.outcome in ended}
+    over = heard and len(heard) % journey.tracks == 0
+    return replace(journey, training=journey.training and not over)

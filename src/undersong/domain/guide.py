@@ -112,6 +112,8 @@ class ShowPath:
     """Where the music is meant to lead after each track, from the start to the target."""
     felt: tuple[Feeling, ...]
     """The start, and each answer since."""
+    done: int = 0
+    """How many tracks the journey took before this one, in any session."""
 
 
 Request = EndEarly | PlayWhole | AskRating | OfferBreak | AskFeeling | Conclude | Tell | ShowPath

@@ -93,6 +93,7 @@ class Situation:
                 check_number(name, getattr(self.region, name))
         if self.mood:
             check_number("tracks", self.mood.tracks)
+            check_number("began", self.mood.began)
             check_feeling(self.mood.start)
             check_feeling(self.mood.target)
 
@@ -118,6 +119,7 @@ LIMITS = {
     "familiar": (0, 1),
     "minutes": (1, 30_000),
     "tracks": (1, 10_000),
+    "began": (0, 10**10),
     "days": (0.01, 3650),
     "spacing": (0, 25),
     "valence": (-1, 1),

@@ -109,7 +109,7 @@ def _journey_view(state: State) -> JourneyView | None:
     return {
         "start": name_of(journey.start),
         "target": name_of(journey.target),
-        "done": state.done,
+        "done": state.path.done + (state.now is None) if state.path else 0,
         "path": asdict(state.path) if state.path else None,
         "asked": {"entry": asked.entry, "name": asked.name, "wait": asked.wait} if asked else None,
     }

@@ -94,7 +94,8 @@ class MoodGuide:
         journey, way = self._journey, self._way(moment)
         planned = tuple(map(plane.feeling_at, self._method.plan(way)))
         felt = journey.start, *(answer.felt for answer in way.trip.answers)
-        asked: list[Request] = [AskFeeling(wait=journey.training), ShowPath(planned, felt)]
+        path = ShowPath(planned, felt, way.done)
+        asked: list[Request] = [AskFeeling(wait=journey.training), path]
         if journey.training and (way.done + 1) % way.length == 0:
             asked.append(Conclude("This round of training is over."))
         if not way.done and not self._music.has_near(journey.target):
