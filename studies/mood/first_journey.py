@@ -80,6 +80,11 @@ def main() -> None:
     for text in _JOURNEYS:
         for size in _SIZES:
             print(f"  {text:18}{size:4} clips: {measure(catalog, rated, text, size)}")
+    print("The same if the analysis heard exactly the rated moods, which tests the path alone")
+    exact = ((rated - rated.mean(axis=0)) / rated.std(axis=0)).T.astype(np.float32)
+    catalog = replace(catalog, valence=exact[0] * valence.std(), arousal=exact[1] * arousal.std())
+    for text in _JOURNEYS:
+        print(f"  {text:18}{_SIZES[0]:4} clips: {measure(catalog, rated, text, _SIZES[0])}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """How much of the gap to the oracle an ideal learner closes, which is what answers can be worth.
 
-    python -m studies.mood.ideal TABLES AUDIO [--listeners 1000] [--population NAME]
+    python -m studies.mood.ideal TABLES AUDIO [--listeners 400] [--population NAME]
 
 The listeners and the library are like those of `studies.mood.listeners`. The learner is exactly
 Bayesian, with the very distribution from which the listeners are drawn. It keeps to no path and no
@@ -22,7 +22,7 @@ from undersong.guides.mood.music import standardised
 from undersong.guides.mood.plane import point
 from undersong.guides.mood.response import Response
 
-ANSWERS = 10, 20, 40, 80, 160
+ANSWERS = 10, 20, 40, 80
 
 _RIVALS = 32
 
