@@ -36,6 +36,9 @@ _LONGEST_WAIT = 800
 _WEATHERED = [MONTH, QUARTER, WEEK, YEARS]
 # The experts have an equal say in a song that is about twice as likely on a third of the days.
 _EVEN_SWING = 0.35
+# Spells of weather alone seldom make more than this share of a song's days follow one another. A
+# song beyond it is running up a chart, and what it teaches must not be held against the others.
+_STREAKY = 0.7
 _PENALTY = 3.0
 
 
@@ -86,11 +89,14 @@ class Default:
 
         moved = rates[_WEATHERED] * np.exp(lifts)
         by_weather = _log_odds(moved[:2].mean(axis=0))
+        streak = 2 * np.maximum(nature[0] - _STREAKY, 0) / (1 - _STREAKY)
         weathered = [
             np.ones_like(moved[0]),
             *_log_odds(moved) / 3,
             *single[[DAY, FOUR_DAYS]],
-            *nature - 0.5,
+            streak,
+            *streak * single[[DAY, FOUR_DAYS]],
+            nature[1] - 0.5,
             warm,
         ]
 
