@@ -101,3 +101,13 @@ def test_a_track_that_is_removed_from_an_album_is_taken_off_the_tape(albums, own
     left_out_s = (JOINTS_S[1] - JOINTS_S[2] + cycle_s / 2) % cycle_s - cycle_s / 2
     assert found.gap_ms == 0
     assert found.slip_ms == pytest.approx(1000 * left_out_s, abs=0.01)
+
+
+def test_a_file_that_vanishes_while_queued_is_passed_over(albums, own_tab, library):
+    tab, (first, second, third) = own_tab, albums["flac-48k"]
+    Path(second.path).unlink()
+    cue_up(tab, [first.id, second.id, third.id], 9.9)
+    tab.post("session/resume")
+    tab.until(lambda: tab.state["now"]["track"]["id"] == third.id and tab.audible, "the next")
+    assert {x.outcome for x in library.listens()} <= {"finished", "interrupted"}
+    assert second.id not in {x.track for x in library.listens()}

@@ -31,7 +31,7 @@ def test_a_focus_session_is_in_the_journal(own_tab, library):
     tab = own_tab
     tab.hear(past_s=1)
     expect(tab.page.locator("#elapsed")).not_to_have_text("0:00")
-    expect(tab.page.get_by_text("12 tracks ready")).to_be_visible()
+    expect(tab.page.locator("#playable")).to_have_text("12 tracks ready")
 
     abridged = skip_to_abridged(tab, tab.hear())
     track = abridged["track"]
@@ -103,12 +103,17 @@ def test_refused_autoplay_offers_one_button_and_journals_nothing(server, serve, 
     expect(tab.page.get_by_text("Press Play")).to_be_hidden()
 
 
-def test_a_format_that_chromium_lacks_plays_and_seeks(serve, open_tab, tmp_path, sound):
-    write(tmp_path / "music" / "No tags.wv", *sound)
+def test_a_format_that_chromium_lacks_plays_and_its_markup_stays_text(
+    serve, open_tab, tmp_path, sound
+):
+    name, tags = "<img src=x onerror=alert(1)>", Tags(artist="<b>Bold</b> &amp;", album="</p><hr>")
+    write(tmp_path / "music" / f"{name}.wv", *sound, tags=tags)
     tab = open_tab(serve("play", tmp_path / "music", "--port", 0).link)
     entry = tab.hear()
     assert tab.voices[0].url.endswith("transcode=true")
-    expect(tab.title).to_have_text("No tags")
+    expect(tab.title).to_have_text(name)
+    expect(tab.page.locator("#artist")).to_have_text(tags.artist)
+    expect(tab.page.locator("#album")).to_have_text(tags.album)
 
     tab.button("Pause").click()
     tab.hear_silence()
@@ -117,16 +122,6 @@ def test_a_format_that_chromium_lacks_plays_and_seeks(serve, open_tab, tmp_path,
     tab.until(lambda: tab.voices, "it resume")
     assert tab.voices[0].position_s > 14
     assert tab.hear(past_s=15)["id"] == entry["id"]
-
-
-def test_markup_in_tags_stays_text(serve, open_tab, tmp_path, sound):
-    tags = Tags(title="<img src=x onerror=alert(1)>", artist="<b>Bold</b> &amp;", album="</p><hr>")
-    write(tmp_path / "music" / "markup.flac", *sound, tags=tags)
-    tab = open_tab(serve("play", tmp_path / "music", "--port", 0).link)
-
-    expect(tab.title).to_have_text(tags.title)
-    expect(tab.page.locator("#artist")).to_have_text(tags.artist)
-    expect(tab.page.locator("#album")).to_have_text(tags.album)
 
 
 def test_the_keyboard_alone_works_the_player(own_tab):

@@ -85,4 +85,4 @@ def _play_demo(
     play_situation(in_demo, wanted, [folder], port, no_browser, welcome)
     if welcome.chosen:
         say(f"The demo is over, and your own music follows: {welcome.chosen}")
-        play_situation(context, Situation(), [welcome.chosen], None, no_browser=True)
+        play_situation(context, Situation(), folders=None, port=None, no_browser=True)

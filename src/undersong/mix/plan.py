@@ -88,7 +88,7 @@ def _undo(state: State, entry: str, outcome: Outcome) -> State:
         # The track must not end on the spot because its cut has passed meanwhile.
         cut_s = now.cut_s if now.cut_s and state.position_s < now.cut_s else None
         return replace(state, now=replace(now, kept=kept, suits=suits, cut_s=cut_s))
-    if outcome is Outcome.KEPT:
+    if outcome not in (Outcome.SKIPPED, Outcome.DISCARDED, Outcome.JUDGED):
         return state
     past = tuple(replace(x, skipped=False) if x.entry.id == entry else x for x in state.past)
     return replace(state, past=past)

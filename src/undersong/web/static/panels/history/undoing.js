@@ -43,8 +43,8 @@ export class Undoing {
         outcome && verdictOf({ outcome }) && [now, ...coming].find((x) => x?.id === entry);
       if (!pressed || (outcome === "kept" && pressed.kept) || (suits && pressed.suits)) return;
       const [mistake, track] = [{ entry, outcome, suits }, subjectOf(pressed.track)];
-      const said = connection.status === "lost" ? "Waiting to be sent" : verdictOf(mistake);
-      toast(`${said}: “${track.name}”`, () => this.undo(mistake, track));
+      const waiting = connection.status === "lost" ? " (pending)" : "";
+      toast(`${verdictOf(mistake)}${waiting}: “${track.name}”`, () => this.undo(mistake, track));
     });
   }
 

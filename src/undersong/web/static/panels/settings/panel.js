@@ -94,7 +94,9 @@ export function settingsView(welcome) {
   bindUpload();
 
   const followLibrary = whenChanged(readIfOpen);
-  return ({ library: { playable, scan, notices } }) => {
+  return ({ library: { playable, scan, notices, demo } }) => {
+    // What went into the demo would not follow the listener to their own library.
+    find("upload", HTMLElement).hidden = demo;
     const news = scan ? describeScan(scan) : `${count(playable, "track")} ready`;
     setText(find("folders-scan", HTMLElement), news);
     followLibrary([playable, scan?.phase, notices]);
