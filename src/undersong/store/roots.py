@@ -46,9 +46,14 @@ def branches(db: Connection, folders: tuple[Path, ...] = ()) -> list[Branch]:
 
 def condition(among: Iterable[Branch]) -> str:
     """SQL that holds for the files in these branches. It is made of digits, so it is safe."""
-    prefixes = ((branch.root.id, os.fsencode(branch.prefix)) for branch in among)
-    tests = (f"root = {root} AND substr(path, 1, {len(x)}) = x'{x.hex()}'" for root, x in prefixes)
-    return f"({' OR '.join(tests) or 0})"
+
+    def test(branch: Branch) -> str:
+        # A range, which the index serves. "0" is the byte after the prefix's closing "/".
+        name = os.fsencode(branch.prefix[:-1]).hex()
+        inside = f" AND path >= x'{name}2f' AND path < x'{name}30'" if name else ""
+        return f"root = {branch.root.id}{inside}"
+
+    return f"({' OR '.join(map(test, among)) or 0})"
 
 
 def add(db: Connection, folder: Path) -> None:
