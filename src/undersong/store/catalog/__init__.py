@@ -7,6 +7,7 @@ from sqlite3 import Connection
 
 import numpy as np
 
+from undersong.domain.archetype import Archetype
 from undersong.domain.catalog import Catalog, Column
 from undersong.names import labels, songs
 from undersong.store import roots, stamps
@@ -67,4 +68,5 @@ def _built(copies: list[Copy]) -> Catalog:
 
 
 def _matrix(vectors: Sequence[bytes]) -> Column:
-    return np.frombuffer(b"".join(vectors), np.float32).reshape(len(vectors), -1 if vectors else 0)
+    width = -1 if vectors else len(Archetype)  # Guides pick columns of an empty catalog too.
+    return np.frombuffer(b"".join(vectors), np.float32).reshape(len(vectors), width)
