@@ -141,3 +141,28 @@ def test_spacing_that_cannot_be_had_in_full_does_not_override_the_guides():
     rows, recent = np.array([2, 3]), np.array([0, 1])
     assert rules.spaced(rows, recent, np.float32([0, 0, 1, 1.5])).tolist() == [2]
     assert rules.spaced(rows, recent, np.float32([0, 0, 1, 3])).tolist() == [3]
+
+
+@given(
+    situation=situations,
+    count=st.integers(0, 12),
+    banned=st.sets(st.integers(0, 11), max_size=4),
+    length=st.integers(1, 14),
+    works=st.booleans(),
+)
+def test_a_path_breaks_no_ban_even_at_its_ends(situation, count, banned, length, works):
+    rules = [Rule(subject=Subject.TRACK, track=str(n)) for n in banned]
+    library = catalog(cloud(count), next_movement=np.append(np.arange(1, count), -1)[:count])
+    way, allowed = replace(situation, to=Reference("0", "Zero")), set(range(count)) - banned
+
+    def fresh():
+        return mix_of(library, *rules, situation=way, works=works)
+
+    rows = listed(fresh(), length)
+    assert len(rows) == len(set(rows))
+    assert set(rows) <= allowed
+    assert bool(rows) == bool(allowed)
+    assert listed(fresh(), length) == rows
+    heard = played(fresh(), 12)
+    assert set(heard) <= allowed
+    assert len(heard) == (12 if allowed else 0)

@@ -12,12 +12,15 @@ from undersong.names import labels
         ("David Bowie", "Queen & David Bowie", True),
         ("Bo", "Ada (feat. Cy & Bo)", True),
         ("Simon and Garfunkel", "Simon & Garfunkel", True),
+        ("Bowie, David", "David Bowie", True),
+        ("David Bowie", "Bowie, David", True),
+        ("坂本龍一 (Ryuichi Sakamoto)", "坂本龍一", True),
         ("Queen", "Queen Latifah", False),
         ("Simon & Garfunkel", "Simon", False),
     ],
 )
 def test_an_artist_is_found_in_any_credit_and_in_no_other_name(name, billed, found):
-    assert (labels.artist_label(name) in labels.artist_labels(billed)) == found
+    assert any(map(labels.artist_test(name), labels.artist_labels(billed))) == found
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def remember(database: Database, named: Iterable[Folder]) -> tuple[Path, ...]:
 
     Each must hold music, except that a root need not be there: its drive may be back soon.
     """
-    paths = tuple(dict.fromkeys(_resolve(database, folder) for folder in named))
+    paths = tuple(dict.fromkeys(resolve(database, folder) for folder in named))
     with database.read() as db:
         known = {root.path for root in roots.every(db)}
     new = [path for path in paths if path not in known]
@@ -37,7 +37,7 @@ def remember(database: Database, named: Iterable[Folder]) -> tuple[Path, ...]:
 
 def forget(database: Database, named: Iterable[Folder]) -> None:
     """Drop the roots at or inside these folders. Their history stays."""
-    paths = [_resolve(database, folder) for folder in named]
+    paths = [resolve(database, folder) for folder in named]
     with database.write() as db:
         for path in paths:
             if not (held := [r for r in roots.every(db) if r.path.is_relative_to(path)]):
@@ -51,7 +51,7 @@ def forget(database: Database, named: Iterable[Folder]) -> None:
 
 def inside(database: Database, folder: Folder) -> Path:
     """The absolute path of a folder that must be in the library."""
-    path = _resolve(database, folder)
+    path = resolve(database, folder)
     with database.read() as db:
         if not roots.branches(db, (path,)):
             raise UndersongError(f"{path} is not in the library; add it first.")
@@ -95,7 +95,7 @@ def check_all(database: Database, within_s: float = SPIN_UP_S) -> dict[Path, str
     return {root.path: trouble for root in every if (trouble := check(database, root, within_s))}
 
 
-def _resolve(database: Database, folder: Folder) -> Path:
+def resolve(database: Database, folder: Folder) -> Path:
     """Without links, except for those inside a root, which a scan follows under their own names."""
     path = absolute(folder)
 
@@ -118,7 +118,7 @@ def _as_pattern(database: Database, pattern: str) -> str:
         raise UndersongError("An exclusion cannot be empty; give a name or a pattern.")
     if not (os.sep in pattern and os.path.exists(absolute(pattern))):  # noqa: PTH110
         return pattern
-    path = _resolve(database, pattern)
+    path = resolve(database, pattern)
     with database.read() as db:
         return str(path) if roots.branches(db, (path,)) else pattern
 

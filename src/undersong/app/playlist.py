@@ -80,7 +80,9 @@ def make(
     reached: dict[str, Track] = {}
 
     def reach(track: str) -> bool:
-        if found := shelf.reach(database, track, within):
+        limited = () if within else rulebook.folders
+        wanted = shelf.encoding_in(database, track, limited) if limited else track
+        if found := shelf.reach(database, wanted, within or limited):
             reached[track] = found
         return bool(found)
 

@@ -55,6 +55,14 @@ def copies(database: Database, track: str, within: tuple[Path, ...] = ()) -> lis
     return sorted(found, key=lambda copy: not any(map(Path(copy.path).is_relative_to, within)))
 
 
+def encoding_in(database: Database, track: str, folders: tuple[Path, ...]) -> str:
+    """The track, unless it is only another encoding of its recording that these folders hold."""
+    with database.read() as db:
+        found = [x for x in tracks.encodings(db, track) if x.status is Status.PLAYABLE]
+    held = [x.id for x in found if x.id and any(map(Path(x.path).is_relative_to, folders))]
+    return track if track in held or not held else held[0]
+
+
 def reach(database: Database, track: str, within: tuple[Path, ...] = ()) -> Track | None:
     """The first of the track's `copies` whose file is really there. The missing go offline."""
     for copy in copies(database, track, within):

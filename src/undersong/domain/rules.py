@@ -1,8 +1,9 @@
 """What the listener has ruled in and out, whatever the situation."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import sha256
+from pathlib import Path
 
 
 class Subject(StrEnum):
@@ -35,7 +36,8 @@ class Rule:
     @property
     def id(self) -> str:
         """The same for a rule on the same thing, which therefore replaces this one."""
-        about = self.subject, self.only, self.track or self.name.casefold(), *astuple(self)[4:7]
+        name = self.name if self.subject is Subject.FOLDER else self.name.casefold()
+        about = self.subject, self.only, self.track or name, self.artist, self.least, self.most
         return sha256(ascii(tuple(map(str, about))).encode()).hexdigest()[:8]
 
     def holds(self, at_s: float) -> bool:
@@ -56,3 +58,8 @@ class Preferences:
 class Rulebook:
     rules: tuple[Rule, ...] = ()
     preferences: Preferences = Preferences()
+
+    @property
+    def folders(self) -> tuple[Path, ...]:
+        """Those to which limits keep the mix."""
+        return tuple(Path(x.name) for x in self.rules if x.only and x.subject is Subject.FOLDER)

@@ -11,6 +11,9 @@ from undersong.names.titles import title_keys
 _FEATURING = re.compile(r"[\s(\[](?:feat|ft|featuring)\b\.?\s*([^)\]]+)", re.IGNORECASE)
 _GENRES = re.compile(r"[;,/|\0]")
 
+DISC = re.compile(r"(?i)\b(?:cd|dis[ck])[\s._-]*(\d{1,2})\b")
+_DISC_AT_THE_END = re.compile(rf"{DISC.pattern}(?: of \d+)?[)\]]?$")
+
 _ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]|\s+[-\u2010-\u2015]\s+(?:(?!\s[-\u2010-\u2015]\s).)*")
 _VERSION = re.compile(
     r"\b(?:live|(?:re)?mix|rmx|dub|ver|version|edit|instrumental|inst|acoustic|unplugged|demo|take"
@@ -50,6 +53,13 @@ def artist_label(name: str) -> str:
     return f"artist {credit(name).whole[-1] if credit(name).whole else ''}"
 
 
+def artist_test(name: str) -> Callable[[str], bool]:
+    """Whether a label is of this artist: in any script given, and a pair in either order."""
+    whole, _, others = credit(name)
+    turned = [key for key in others if whole and sorted(key) == sorted(whole[0])]
+    return {f"artist {key}" for key in (*whole, *turned)}.__contains__
+
+
 @lru_cache(maxsize=2**16)
 def artist_labels(billed: str) -> frozenset[str]:
     """One for the whole credit, and one for each artist and guest in it."""
@@ -65,7 +75,16 @@ def lead_artist(billed: str) -> str:
 @lru_cache(maxsize=2**16)
 def album_label(album: str, artist: str | None) -> str:
     """With no artist, it is how the label of any album of that name begins."""
-    return f"album {fold(album) or album}\t{lead_artist(artist) if artist else ''}"
+    name, _ = without_disc(album)
+    return f"album {fold(name) or name}\t{lead_artist(artist) if artist else ''}"
+
+
+@lru_cache(maxsize=256)
+def without_disc(name: str) -> tuple[str, int]:
+    """The name and the disc, or 0, as of "Album (Disc 2)"."""
+    disc = _DISC_AT_THE_END.search(name)
+    rest = disc and name[: disc.start()].rstrip(" ([,_-")
+    return (rest, int(disc[1])) if disc and rest else (name, 0)
 
 
 def genre_names(tag: str) -> dict[str, str]:

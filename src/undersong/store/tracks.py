@@ -19,17 +19,19 @@ _LISTED = """(reachable OR places.track ISNULL OR file = (
     SELECT file FROM places AS other WHERE other.track = places.track
     ORDER BY reachable DESC, file DESC LIMIT 1
 ))"""
+# SQLite refuses a condition of a thousand terms, and no track needs so many to be found.
+_MOST_WORDS = 100
 
 
 def search(db: Connection, query: str = "", limit: int = -1, offset: int = 0) -> Iterator[Track]:
     """The tracks that have each of the words in their tags or path, in the order of paths."""
-    words = fold(query).split()
+    words = fold(query).split()[:_MOST_WORDS]
     return _select(db, _having(words) if query.strip() else "1", words, limit, offset)
 
 
 def best_matches(db: Connection, query: str, limit: int) -> list[Track]:
     """Of the matches, those whose title begins with the query come first, shortest first."""
-    words = fold(query).split()
+    words = fold(query).split()[:_MOST_WORDS]
     order = "instr(words, ?) != 1, length(title), "
     return list(_select(db, _having(words), [*words, fold(query) + " "], limit, order=order))
 
@@ -37,6 +39,12 @@ def best_matches(db: Connection, query: str, limit: int) -> list[Track]:
 def copies(db: Connection, track: str) -> list[Track]:
     """The track at each of its locations."""
     return list(_select(db, "places.track = ?", [track]))
+
+
+def encodings(db: Connection, track: str) -> list[Track]:
+    """Every track of this one's recording, at each of its locations."""
+    same = "SELECT id FROM tracks WHERE recording = (SELECT recording FROM tracks WHERE id = ?)"
+    return list(_select(db, f"places.track IN ({same})", [track]))
 
 
 def in_file(db: Connection, path: Path, size: int, mtime_ns: int) -> list[Track]:

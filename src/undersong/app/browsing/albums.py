@@ -8,12 +8,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from undersong.names import fold
-from undersong.names.labels import artist_label, lead_artist
+from undersong.names.labels import DISC, artist_label, lead_artist, without_disc
 
 VARIOUS = "Various artists"
 
-_DISC = re.compile(r"(?i)\b(?:cd|dis[ck])[\s._-]*(\d{1,2})\b")
-_DISC_AT_THE_END = re.compile(rf"{_DISC.pattern}(?: of \d+)?[)\]]?$")
 _DIGITS = re.compile(r"\d+")
 _NAMES_FOR_VARIOUS = frozenset({"various", "various artists", "va", "v a"})
 
@@ -69,16 +67,16 @@ class Album:
 def home_of(folder: str) -> tuple[str, int]:
     """The album's folder and the disc, as of "Album/CD 2" or "Album (Disc 2)"."""
     above, _, name = folder.rpartition("/")
-    if disc := _DISC.match(name):
+    if disc := DISC.match(name):
         return above, int(disc[1])
-    return _without_disc(folder)
+    return without_disc(folder)
 
 
 def in_folder(folder: str, songs: Iterable[Song]) -> list[Album]:
     """Tracks of one album name are one album, unless their album artists or numbers conflict."""
     parts: dict[str, dict[tuple[str, str, int], Album]] = defaultdict(dict)
     for song in songs:
-        name, disc = _without_disc(song.album)
+        name, disc = without_disc(song.album)
         part = (song.album_artist, lead_artist(song.artist), song.year) if name else ("", "", 0)
         album = parts[_key(name)].setdefault(part, Album(name, folder))
         album.songs.append(song._replace(disc=disc) if disc and song.disc < 2 else song)
@@ -167,13 +165,6 @@ def _same(a: Song, b: Song) -> bool:
     """A remaster's title often has an addition."""
     shorter, longer = sorted([_key(a.title), _key(b.title)], key=len)
     return a.recording == b.recording or f"{longer} ".startswith(f"{shorter} ")
-
-
-@lru_cache(maxsize=256)
-def _without_disc(name: str) -> tuple[str, int]:
-    disc = _DISC_AT_THE_END.search(name)
-    rest = disc and name[: disc.start()].rstrip(" ([,_-")
-    return (rest, int(disc[1])) if disc and rest else (name, 0)
 
 
 @lru_cache(maxsize=256)

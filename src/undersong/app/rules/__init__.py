@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
 
-from undersong.app import shelf
-from undersong.app.home import absolute
+import numpy as np
+
+from undersong.app import folders, shelf
 from undersong.app.library import Library
-from undersong.app.rules.wording import predicate, sentence, typed_range
+from undersong.app.rules.wording import EXAMPLES, predicate, sentence, typed_range
 from undersong.app.session import local_time
 from undersong.domain.errors import UndersongError
 from undersong.domain.rules import Preferences, Rule, Rulebook, Subject
@@ -37,7 +38,7 @@ def named(library: Library, subject: Subject, name: str) -> Rule:
             found = library.find(name)
             return Rule(subject=subject, name=found.name, track=found.id)
         case Subject.FOLDER:
-            return Rule(subject=subject, name=str(absolute(name).resolve()))
+            return Rule(subject=subject, name=str(folders.resolve(library.database, name)))
         case Subject.YEAR | Subject.LENGTH:
             least, most = typed_range(subject, name)
             return Rule(subject=subject, least=least, most=most)
@@ -46,8 +47,10 @@ def named(library: Library, subject: Subject, name: str) -> Rule:
 
 def about(library: Library, subject: Subject, track: str) -> Rule:
     """A ban on the track with this id, or on its album, artist, genre or folder."""
+    if subject in (Subject.YEAR, Subject.LENGTH):
+        raise UndersongError(f"A rule on the {subject} needs a range; give {EXAMPLES[subject]}.")
     for copy in shelf.copies(library.database, track)[:1]:
-        if rule := _about(subject, copy):
+        if rule := _about(library, subject, copy):
             return rule
         raise UndersongError(f"“{copy.name}” names no {subject}; ban the track or its folder.")
     raise UndersongError("That track is not in the library; choose another.")
@@ -110,7 +113,7 @@ def _shown(library: Library, these: list[Rule]) -> list[Shown]:
     return [Shown(x.id, sentence(x), count, x) for x, count in zip(these, counts, strict=True)]
 
 
-def _about(subject: Subject, track: Track) -> Rule | None:
+def _about(library: Library, subject: Subject, track: Track) -> Rule | None:
     names = {
         Subject.TRACK: track.name,
         Subject.ALBUM: track.album,
@@ -124,5 +127,18 @@ def _about(subject: Subject, track: Track) -> Rule | None:
         subject=subject,
         name=name,
         track=track.id if subject is Subject.TRACK else None,
-        artist=track.album_artist if subject is Subject.ALBUM else None,
+        artist=_album_artist(library, track, name) if subject is Subject.ALBUM else None,
     )
+
+
+def _album_artist(library: Library, track: Track, album: str) -> str | None:
+    """With no such tag it is the track's artist, unless the album beside it has others too."""
+    if track.album_artist:
+        return track.album_artist
+    catalog, home = shelf.load_catalog(library.database), Path(track.path).parent
+    named = Rule(subject=Subject.ALBUM, name=album)
+    beside = np.intersect1d(
+        covered(catalog, named), covered(catalog, Rule(subject=Subject.FOLDER, name=str(home)))
+    )
+    theirs = covered(catalog, replace(named, artist=track.artist))
+    return track.artist if np.isin(beside, theirs).all() else None

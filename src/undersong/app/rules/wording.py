@@ -9,8 +9,9 @@ from undersong.names import clock, one_line
 
 _NUMBER = r"\d{1,4}(?:[:.,]\d{1,2})?"
 _RANGE = re.compile(rf"({_NUMBER})?\s*(-|\u2013|\.\.|to)?\s*({_NUMBER})?")
+_YEARS = re.compile(r"\D*(?:[1-9]\d{3}(?!\d)\D*){1,2}")
 _DECADE = re.compile(r"(\d{3}0)'?s")
-_EXAMPLES = {
+EXAMPLES = {
     Subject.YEAR: "1975, 1990s, 1960-1979 or 2000-",
     Subject.LENGTH: "minutes, as in 2-8, 0-6:30 or 10-",
 }
@@ -54,10 +55,10 @@ def typed_range(subject: Subject, text: str) -> tuple[float | None, float | None
     if (found := _RANGE.fullmatch(text)) and (found[2] or subject is Subject.YEAR):
         least, most = (end and _number(subject, end) for end in (found[1], found[3]))
         ends = [end for end in (least, most) if isinstance(end, float)]
-        plausible = subject is Subject.LENGTH or all(end >= 1000 and end % 1 == 0 for end in ends)
+        plausible = subject is Subject.LENGTH or bool(_YEARS.fullmatch(text))
         if ends and ends == sorted(ends) and plausible and (found[2] or len(ends) == 1):
             return (ends[0] if found[1] else None), (ends[-1] if found[3] or not found[2] else None)
-    raise UndersongError(f"“{text}” is no range of {subject}s; give {_EXAMPLES[subject]}.")
+    raise UndersongError(f"“{text}” is no range of {subject}s; give {EXAMPLES[subject]}.")
 
 
 def _number(subject: Subject, text: str) -> float:
