@@ -6,9 +6,11 @@ from tests.build import NOON, tone
 from undersong import Library, Situation, UndersongError
 from undersong.app import past, rules, shelf
 from undersong.app.mood.erasing import erase
+from undersong.app.session import local_time
 from undersong.domain.listen import Outcome
 from undersong.domain.mood import journey
 from undersong.domain.rules import Subject
+from undersong.domain.schedule import Slot
 from undersong.mix import events as e
 
 MUSIC = {
@@ -79,6 +81,7 @@ def test_a_ban_and_a_limit_speak_of_the_same_tracks_and_can_be_lifted(
         ("genre", "polka", "would leave none"),
         ("year", "90-99", "1990s"),
         ("year", "2001-1994", "range"),
+        ("year", "1994:30", "range"),
         ("length", "5", "2-8"),
         ("artist", " ", "Name the artist"),
     ],
@@ -163,3 +166,91 @@ def test_a_saved_situation_is_found_in_any_case_and_its_mood_can_be_erased(libra
     erase(library, library.profile)
     with pytest.raises(UndersongError, match="No situation is saved"):
         library.situation("evening")
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("monday to friday 9-5pm", "weekdays 09:00-17:00"),
+        ("sat & sun noon-2pm", "weekends 12:00-14:00"),
+        ("friday afternoon", "Fri 12:00-17:00"),
+        ("10pm until midnight", "daily 22:00-00:00"),
+        ("fri-sat 22-2", "Fri, Sat 22:00-02:00"),
+    ],
+)
+def test_times_are_read_as_people_write_them(typed, read):
+    assert str(Slot.parse(typed)) == read
+    assert Slot.parse(read) == Slot.parse(typed)
+
+
+def test_plain_play_turns_a_player_that_was_left_open_to_what_is_due(library):
+    library.save_situation("Lunch", Situation(activity="lunch"), when="mon 12-13")
+    now = NOON - timedelta(hours=1)
+    session = library.session(Situation(activity="office"), clock=lambda: now)
+
+    def plain(minutes):
+        nonlocal now
+        now = NOON + timedelta(minutes=minutes)
+        session.redirect(Situation())
+        return session.state.situation.activity
+
+    assert [plain(-30), plain(10)] == ["office", "lunch"]
+    session.redirect(Situation(activity="office"))
+    assert [plain(20), plain(600)] == ["office", None]
+
+
+def test_plain_play_goes_on_with_a_path_and_stays_where_it_has_arrived(library):
+    start, end = library.find("rain"), library.find("duet")
+    way = Situation(like=start, to=end)
+    session = library.session(way)
+    session.hear(3)
+    session.close()
+    session = library.session()
+    assert (session.state.situation, session.now.track_id) == (way, start.id)
+
+    session.finish()
+    session = library.session()
+    assert session.state.situation == Situation(to=end)
+    assert session.now.track_id != start.id
+    while session.now.track_id != end.id:
+        session.finish()
+    session.finish()
+    assert library.session().state.situation == Situation(like=end)
+
+
+def test_a_session_that_has_not_heard_of_a_ban_still_refuses_the_track(library):
+    session = library.session(Situation(focus=True))
+    banned = library.rules.ban("track", "duet").rule.track
+    with pytest.raises(UndersongError, match="rule"):
+        session.queue([banned], "now")
+
+
+def test_previous_finds_no_track_that_was_banned_just_before_a_change_of_situation(library):
+    session = library.session(Situation(focus=True))
+    first = session.now.track
+    session.skip()
+    library.rules.ban("track", first)
+    session.redirect(Situation(activity="dinner"))
+    assert session.previous().now.track_id != first.id
+
+
+def test_the_guides_take_in_the_tracks_whose_snooze_has_ended(library):
+    now = local_time()
+    library.rules.ban("folder", library.folders()[0], days=1)
+    session = library.session(Situation(mood=journey("sad:calm")), clock=lambda: now)
+    assert session.now is None
+    now += timedelta(days=2)
+    session.recover()
+    session.finish()
+    session.skip()
+    assert "no music" not in session.now.why[0]
+
+
+def test_any_situation_waits_in_silence_for_a_library_with_no_tracks(home):
+    parts = {"activity": "sleep", "weather": "rain", "cadence": 160, "familiar": 0.5}
+    with Library(home) as library:
+        assert library.session(Situation(focus=True, mood=journey("sad:calm"), **parts)).now is None
+
+
+def test_a_search_of_very_many_words_finds_nothing(library):
+    assert not list(library.tracks(" ".join(map(str, range(1500)))))

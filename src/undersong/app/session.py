@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from undersong.app import shelf
+from undersong.app import saved, shelf
 from undersong.app.attention import Attention
 from undersong.app.sensing import Sensing
-from undersong.app.situation import begin, brief, settle
+from undersong.app.situation import begin, brief, goes_on, settle
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen
 from undersong.domain.rules import Rulebook
@@ -69,7 +69,7 @@ class Session:
         self._missed: list[Listen] | None = None
         """During a refit, the listens that its history lacks."""
         self._unplayable: set[str] = set()
-        self._failed_at = clock()
+        self._failed_at = self._directed_at = clock()
         with database.read() as db:
             self.state = State(
                 name=secrets.token_hex(4),
@@ -105,11 +105,16 @@ class Session:
             return self.state
 
     def redirect(self, situation: Situation, within: tuple[Path, ...]) -> None:
-        """Move at once to another situation or other folders. With neither, nothing changes."""
-        if not situation:
+        """Move at once to another situation or other folders.
+
+        With no situation, the present one goes on, unless plain `play` would by now begin another.
+        """
+        at, since = self._clock(), self._directed_at
+        since = max(since, self.state.last_heard_at or since)
+        if not situation and goes_on(saved.every(self._database, self.profile), since, at):
             minutes = situation.minutes or self.state.situation.minutes
             situation = replace(self.state.situation, minutes=minutes)
-        situation = self._begin(situation)
+        situation, self._directed_at = self._begin(situation), at
         if (situation, within) != (self.state.situation, self.within) or self.state.ending:
             self._refit(situation, within)
 
@@ -122,7 +127,9 @@ class Session:
         found = {
             x: copy for x in tracks for copy in shelf.copies(self._database, x, self.within)[:1]
         }
-        banned = self._banned(found)
+        with self._lock:
+            self._mix.rule(self._rulebook())  # Another program may just have changed them.
+            banned = self._banned(found)
         wanted = [(x, found[x]) for x in tracks if x in found and x not in banned]
         if not wanted:
             raise UndersongError(
@@ -175,6 +182,12 @@ class Session:
                 self.send(e.Banned(banned))
             self.send(e.Withdrawn(self._stale()))
 
+    def behind(self, revision: stamps.Stamps) -> bool:
+        """Whether it needs a refit: the store has changed, or a snooze or a season has ended."""
+        with self._lock:
+            allowed, fitted = self._mix.rules.allowed(self._clock()), self._mix.catalog.playable
+            return self.revision != revision or not np.array_equal(allowed, fitted)
+
     def refit(self) -> None:
         """Take in the library as it is now. Presses are served meanwhile."""
         self._refit(None, None)
@@ -220,8 +233,7 @@ class Session:
                 if situation:
                     mix.rule(self._rulebook())
                     self.send(e.Redirected(situation))
-                else:
-                    self.obey()
+                self.obey()
 
     def _rulebook(self) -> Rulebook:
         with self._database.read() as db:

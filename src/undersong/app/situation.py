@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from undersong.app import saved
 from undersong.domain.guide import Briefing
@@ -10,7 +11,7 @@ from undersong.domain.mood import Journey
 from undersong.domain.situation import DEFAULT_SITUATION, Situation, System
 from undersong.guides.activity import names
 from undersong.guides.weather import kinds
-from undersong.store import journal, training
+from undersong.store import journal, tracks, training
 from undersong.store.database import Database
 
 _RESUME_WITHIN = timedelta(hours=4)
@@ -42,6 +43,12 @@ def begin(settled: Situation, at: datetime) -> Situation:
     )
 
 
+def goes_on(known: list[saved.Saved], since: datetime, at: datetime) -> bool:
+    """Whether plain `play` keeps to the situation of that earlier time."""
+    due = saved.due(known, at)
+    return abs(at - since) < _RESUME_WITHIN and not (due and since < due[1])
+
+
 def brief(database: Database, profile: str, settled: Situation) -> Briefing:
     briefing = Briefing()
     if settled.weather:
@@ -63,11 +70,27 @@ def _usual(database: Database, profile: str, at: datetime) -> Situation:
         # What the listener queued belongs to no situation.
         listens = [x for x in journal.listens(db, profile, last=_LOOKED_BACK) if x.situation]
     for last in listens[-1:]:
-        lately = abs(at - last.at) < _RESUME_WITHIN and not (due and last.at < due[1])
-        if lately and last.situation.system is not System.CALIBRATION:
+        if goes_on(known, last.at, at) and last.situation.system is not System.CALIBRATION:
             mood = last.situation.mood and _resumed(last.situation.mood, listens)
-            return replace(last.situation, minutes=None, mood=mood)
+            return replace(_rest_of_the_way(database, listens), minutes=None, mood=mood)
     return due[0].situation if due else default.situation if default else DEFAULT_SITUATION
+
+
+def _rest_of_the_way(database: Database, listens: list[Listen]) -> Situation:
+    """The last listen's situation. A path goes on from there, or stays where it has arrived."""
+    last = listens[-1].situation
+    if last.to is None:
+        return last
+    ends = last.like, last.to
+    way = list(takewhile(lambda x: (x.situation.like, x.situation.to) == ends, reversed(listens)))
+    with database.read() as db:
+        start, end = ({x.id for x in tracks.encodings(db, y.id)} if y else set() for y in ends)
+    for listen in way:
+        if listen.track in end:
+            return replace(last, like=last.to, to=None)
+        if listen.track in start:
+            break
+    return replace(last, like=None) if any(x.outcome is Outcome.FINISHED for x in way) else last
 
 
 def _resumed(journey: Journey, listens: list[Listen]) -> Journey:

@@ -148,6 +148,7 @@ class Station:
     def _follow(self) -> None:
         """Keep the sessions up with the library, whether our scan or another changed it."""
         refitted_at, refit_s, news_at, told = 0.0, 0.0, 0.0, None
+        obeyed = None
         while not self._closed.wait(_IDLE_TICK_S if self.upkeep.idle else _TICK_S):
             sessions, now = list(self._sessions.values()), time.monotonic()
             silent = any(
@@ -155,8 +156,15 @@ class Station:
             )
             # If the store cannot be used, each session plays on from what it has.
             with suppress(UndersongError):
+                revision = shelf.revision(self.library.database)
+                # A ban from another program does not wait for its turn, as a refit may.
+                for session in sessions if revision.news != obeyed else ():
+                    session.obey()
+                obeyed = revision.news
                 due = now >= refitted_at + refit_s * (_SILENT_DUTY if silent else _REFIT_DUTY)
-                if due and self._refit(sessions):
+                if due and (behind := [x for x in sessions if x.behind(revision)]):
+                    for session in behind:
+                        session.refit()
                     refitted_at, refit_s = now, time.monotonic() - now
                 for session in sessions:
                     session.recover()
@@ -167,11 +175,3 @@ class Station:
             if news != told and (silent or now >= news_at):
                 told, news_at = news, now + _NEWS_EVERY_S
                 self.announce()
-
-    def _refit(self, sessions: list[Session]) -> bool:
-        """Whether any was behind."""
-        revision = shelf.revision(self.library.database)
-        behind = [session for session in sessions if session.revision != revision]
-        for session in behind:
-            session.refit()
-        return bool(behind)

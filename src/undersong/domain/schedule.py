@@ -12,7 +12,7 @@ _EVERY_DAY = tuple(range(7))
 _GROUPS = {"weekday": _EVERY_DAY[:5], "workday": _EVERY_DAY[:5], "weekend": _EVERY_DAY[5:]}
 _GROUPS |= dict.fromkeys(("daily", "day", "always"), _EVERY_DAY)
 _PARTS = {"morning": (5, 12), "afternoon": (12, 17), "evening": (17, 22), "night": (22, 5)}
-_FILLER = {"on", "at", "from", "every", "and", "in", "the"}
+_FILLER = {"on", "at", "from", "every", "and", "&", "in", "the"}
 _DAY_MINUTES = 24 * 60
 
 _DASH = re.compile(r"\s*(?:-|\u2013|\bto\b|\buntil\b)\s*")
@@ -31,7 +31,8 @@ class Slot:
     @classmethod
     def parse(cls, text: str) -> Self:
         """From such as "mon-fri 9:00-12:30", "weekend mornings" or "10pm-6am"."""
-        rest = _DASH.sub("-", text.lower())
+        rest = _DASH.sub("-", text.lower().replace("midnight", "12am"))
+        rest = re.sub(r"\bnoon\b", "12pm", rest)
         spans = [_span(found, text) for found in _HOURS.finditer(rest)]
         days: set[int] = set()
         for word in set(re.split(r"[\s,]+", _HOURS.sub("", rest))) - {"", *_FILLER}:

@@ -99,6 +99,6 @@ class Session(session.Session):
 
     def _move_on(self, event: e.Event) -> State:
         self.send(event)
-        if self.revision != shelf.revision(self._database):
+        if self.behind(shelf.revision(self._database)):
             self.refit()
         return self.state
