@@ -163,3 +163,47 @@ def test_an_upload_may_be_larger_than_any_other_request(api):
     content = b"a,b\n" + b"%s,2\n" % (b"1" * 1000) * 1100
     answer = api.post("/imports", params={"name": "big.csv"}, content=content, headers=headers)
     assert answer.json()["detail"].startswith("big.csv is not a history")
+
+
+def test_a_ban_holds_at_once_for_one_profile_until_it_is_lifted(api):
+    first = api.get("/session").json()["now"]
+    track, other = first["track"]["id"], {"profile": "somebody else"}
+    api.post("/session/skip", json={"entry": first["id"]})
+    rule = api.post("/rules", json={"subject": "track", "track": track, "days": 7}).json()
+    assert api.get("/rules").json()["rules"] == [rule]
+    assert api.get("/rules", params=other).json()["rules"] == []
+
+    back = api.post("/session/previous", json={"entry": api.get("/session").json()["now"]["id"]})
+    assert back.json()["now"]["track"]["id"] != track
+    assert refusal(api, "/queue", tracks=[track])[0] == 409
+    assert api.post("/queue", params=other, json={"tracks": [track]}).is_success
+    assert api.post("/rules/lift", json={"id": rule["id"]}).json()["rules"] == []
+    assert api.post("/queue", json={"tracks": [track]}).is_success
+
+    chosen = api.post("/rules/preferences", json={"spacing": 0}).json()
+    assert chosen == {"rules": [], "seasonal": True, "works": False, "spacing": 0}
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status", "words"),
+    [
+        ("/rules", {"subject": "mood", "name": "sad"}, 422, "subject"),
+        ("/rules", {"subject": "artist"}, 409, "Name the artist"),
+        ("/rules", {"subject": "artist", "name": "A", "days": 0}, 409, "days"),
+        ("/rules", {"subject": "artist", "name": "A", "days": float("nan")}, 422, "days"),
+        ("/rules", {"subject": "folder", "name": "a\0"}, 409, "null"),
+        ("/rules", {"subject": "folder", "name": "\ud800"}, 422, "Unicode"),
+        ("/rules", {"subject": "track", "name": "\ud800"}, 409, "No file or track"),
+        ("/rules", {"subject": "track", "track": "\ud800"}, 422, "Unicode"),
+        ("/rules", {"subject": "genre", "name": "' OR 1 --", "only": True}, 409, "leave none"),
+        ("/rules/lift", {"id": "<b>"}, 409, "No rule"),
+        ("/rules/preferences", {"spacing": -1}, 409, "0 to 25"),
+        ("/queue", {"tracks": ["\ud800"]}, 422, "Unicode"),
+        ("/history/undo", {"entry": "", "outcome": "kept", "id": "\ud800"}, 422, "Unicode"),
+        ("/situations", {"name": "x", "situation": {"focus": True}, "when": ["9-5"]}, 409, "am or"),
+    ],
+)
+def test_a_bad_rule_or_id_gets_a_sentence_and_changes_nothing(api, route, body, status, words):
+    got, sentence = refusal(api, route, **body)
+    assert (got, words in sentence) == (status, True), sentence
+    assert api.get("/rules").json()["rules"] == api.get("/situations").json() == []

@@ -93,6 +93,11 @@ def create_app(station: Station, keys: Keys) -> FastAPI:
         first = error.errors()[0]
         return Json({"detail": f"{'.'.join(map(str, first['loc']))}: {first['msg']}."}, 422)
 
+    @app.exception_handler(UnicodeEncodeError)
+    def half_a_character(request: Request, error: UnicodeEncodeError) -> Json:
+        """JSON can spell a lone surrogate, which no id or path can hold."""
+        return Json({"detail": "The request holds half a character; send valid Unicode."}, 422)
+
     return app
 
 
