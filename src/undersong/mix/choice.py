@@ -201,7 +201,9 @@ class Mix:
             # But a way's steps must not be stretched by one long track at its start.
             paced = course.done and course.done_s and not self._leader
             pace_s = course.done_s / course.done if paced else self.usual_s
-            course = replace(course, left=max(round(course.left_s / pace_s), 1))
+            # Nor must one such track make the next seem to be the last.
+            last_s = (pace_s + self.usual_s) / 2
+            course = replace(course, left=max(round(1 + (course.left_s - last_s) / pace_s), 1))
         elif course.left_s is None and course.left is not None:
             course = replace(course, left_s=course.left * self.usual_s)
         return replace(moment, course=course)

@@ -51,6 +51,12 @@ def test_a_timed_list_keeps_pace_though_the_tracks_on_its_way_are_long(minutes):
     assert music.arousal[rows[-1]] < -0.55
 
 
+def test_a_long_first_track_does_not_make_a_timed_list_leap_to_its_target():
+    music = replace(MUSIC, duration_s=np.where(MUSIC.arousal > 0.3, 420, 30).astype(np.float32))
+    first, second, *_ = music.arousal[listed("anxious:calm", music, minutes=15)]
+    assert first > 0.3 > abs(second)
+
+
 def test_steps_in_sound_are_shorter_than_a_shuffle_s():
     steps = np.diff(MUSIC.embedding[listed("sad:happy", MUSIC, 20)], axis=0)
     assert np.square(steps).sum(axis=1).mean() < 0.4 * 2 * MUSIC.embedding.var(axis=0).sum()
