@@ -47,7 +47,7 @@ def refusal(api, route, **body):
 def test_the_page_holds_every_panel_and_no_id_twice(api):
     page = api.get(api.base_url.join("/")).text
     assert set(re.findall(r"static/panels/(.+)/panel.css", page)) == {
-        folder.name for folder in (STATIC / "panels").iterdir()
+        markup.parent.name for markup in STATIC.glob("panels/*/panel.html")
     }
     ids = re.findall(r' id="([^"]+)"', page)
     assert len(ids) == len(set(ids))
