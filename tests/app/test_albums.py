@@ -8,7 +8,7 @@ from tests.build import tone
 from undersong.app.analyze import analyze_all
 from undersong.app.media import Media
 from undersong.audio.synth import Piece, render, write
-from undersong.connect.playlists import render
+from undersong.connect import playlists
 from undersong.domain.tags import Tags
 
 RATE = 44_100
@@ -40,7 +40,7 @@ def test_an_image_becomes_its_tracks_in_one_decoding(library, album):
         [0, 30.2, 30.2, 30.2, 60.4, 30.2, 60.4, 90.6, 30.2]
     )
     assert [track.bpm for track in tracks] == pytest.approx([90, 110, 130], rel=0.02)
-    listed = render(tracks, "m3u8", title="")
+    listed = playlists.render(tracks, "m3u8", title="")
     assert b"#EXTVLCOPT:start-time=30.200\n#EXTVLCOPT:stop-time=60.400\n" in listed
     assert [result.track.bpm for result in analyze_all([album / "image.cue"])] == [
         t.bpm for t in tracks
