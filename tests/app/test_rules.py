@@ -92,6 +92,14 @@ def test_a_limit_that_is_unclear_or_leaves_nothing_is_refused(library, subject, 
     assert not rules.listing(library)
 
 
+def test_a_snooze_can_become_a_ban_but_puts_no_end_to_one(library):
+    add(library, "artist", "Cy", days=1)
+    add(library, "artist", "cy")
+    with pytest.raises(UndersongError, match="for good already"):
+        add(library, "artist", "Cy", days=1)
+    assert [shown.rule.until for shown in rules.listing(library)] == [None]
+
+
 def test_tags_tell_christmas_and_the_order_of_movements(library):
     catalog = shelf.load_catalog(library.database)
     assert [catalog.ids[row] for row in catalog.festive.nonzero()[0]] == [library.find("silent").id]

@@ -61,6 +61,8 @@ def add(library: Library, rule: Rule, *, only: bool = False, days: float | None 
     check_number("days", days)
     at = local_time()
     rule = replace(rule, only=only, until=days and (at + timedelta(days)).timestamp())
+    if days and any(x.id == rule.id and x.until is None for x in rulebook(library).rules):
+        raise UndersongError("That rule holds for good already; lift it first to give it an end.")
     (shown,) = _shown(library, [rule])
     if only and not shown.tracks:
         raise UndersongError(
