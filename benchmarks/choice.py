@@ -25,6 +25,7 @@ from undersong.cli.common import Context, add_commands
 from undersong.cli.situation import Wishes
 from undersong.domain.guide import Course, Moment
 from undersong.domain.listen import Concentration, Listen, Outcome
+from undersong.domain.mood import Feeling
 from undersong.domain.rules import Rule, Subject
 from undersong.domain.situation import Situation
 from undersong.guides import guides_for
@@ -112,11 +113,15 @@ def time_presses(library: Library, situation: Situation, timings: Timings) -> No
     with timings.of("A new session, until a track can play"):
         session = library.session(situation, seed=0)
     session.send(e.OutputClaimed("benchmark"))
+    rng = np.random.default_rng(0)
     for n in range(ROUNDS):
         entry = session.state.now.id
         session.send(e.Progressed("benchmark", entry, 12, 12))
         if n % 2:
-            session.send(e.Ended("benchmark", entry, 20))
+            if asked := session.send(e.Ended("benchmark", entry, 20)).feeling_asked:
+                felt = e.Felt(asked.entry, Feeling(*rng.uniform(-1, 1, 2).tolist()))
+                with timings.of("An answer on a journey, until the next track is chosen"):
+                    session.send(felt)
             continue
         with timings.of("Skip: learning, two choices and the journal"):
             session.send(e.Skipped(entry))
