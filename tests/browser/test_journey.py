@@ -96,7 +96,10 @@ def test_training_waits_for_each_answer_and_says_when_it_is_over(own_tab, librar
         page.keyboard.press(key)
     expect(page.get_by_text("Track 2 of 2.")).to_be_visible()
 
+    page.keyboard.press("z")
+    expect(card).to_be_hidden()
     tab.finish()
+    expect(card).to_be_in_viewport(ratio=1)
     tab.button("Rather not say").click()
     expect(tab.title).to_contain_text("training is over")
     (told,) = of(library, Outcome.FELT)

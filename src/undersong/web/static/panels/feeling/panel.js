@@ -64,6 +64,7 @@ export class FeelingCard {
     this.#score(null);
     this.#wheel.open = Boolean(asked);
     find("feeling", HTMLElement).classList.toggle("asking", Boolean(asked));
+    find("feeling", HTMLElement).classList.toggle("waiting", Boolean(asked?.wait));
     find("closeness", HTMLFieldSetElement).disabled = !asked;
     find("feeling-track", HTMLElement).hidden = !asked;
     find("feeling-dismiss", HTMLElement).hidden = !asked;
