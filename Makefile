@@ -14,7 +14,7 @@ sense: .venv/installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[sense]"
 
 test: check
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 check: check-python check-player
 

@@ -106,7 +106,7 @@ def test_like_takes_words_an_id_or_any_file(run, scanned_home, tmp_path):
         ("playlist -o song.mp3", "end it with .m3u8"),
         ("analyze notes.txt --plot song.mp3", "end it with .png"),
         ("playlist --focus --favourites", "give --favourites by itself"),
-        ("playlist --tracks 1 --minutes 1", "either tracks or minutes"),
+        ("playlist --tracks 1 --minutes 1", "either --tracks or --minutes"),
         ("tracks --home notes.txt", "cannot be the data folder"),
         ("skip", "Nothing is playing; start"),
     ],
