@@ -42,6 +42,8 @@ def test_a_misspelt_title_and_enter_play_the_track(own_tab, page, library):
     expect(own_tab.button("Undo")).to_be_visible()
     count = f"fetch('{rules}').then((x) => x.json()).then((x) => x.rules.length)"
     assert page.evaluate(count) == 1
+    page.get_by_role("searchbox").press("Escape")
+    expect(page.locator("#browse")).to_be_hidden()
     own_tab.button("Undo").click()
     own_tab.until(lambda: page.evaluate(count) == 0, "the ban lifted")
 

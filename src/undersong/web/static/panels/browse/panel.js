@@ -135,6 +135,11 @@ export class Browse {
       [...this.#page.querySelectorAll("button")].filter((x) => x.matches(".item"));
     followArrows(event, [this.#field, ...items()]);
     if (event.key === "Backspace" && !typing) this.#goBack();
+    // A search field would spend the first Escape on clearing itself.
+    if (event.key === "Escape" && typing && !event.isComposing) {
+      event.preventDefault();
+      this.#dialog.close();
+    }
     if (event.key === "/" && !typing) {
       event.preventDefault();
       this.#field.select();

@@ -17,6 +17,29 @@ export function undoLast() {
   undo?.();
 }
 
+/** Outside a modal dialog nothing can be pressed or heard, so the line joins the one in front. */
+function bringToFront() {
+  const line = find("toast", HTMLElement);
+  const front =
+    document.activeElement?.closest("dialog[open]") ?? document.querySelector("dialog[open]");
+  (front ?? document.body).append(line);
+  line.showPopover();
+}
+
+/**
+ * The line outlives the dialog that it is in, and makes way for one that opens over it.
+ * @param {Event} event
+ */
+function followDialog({ target }) {
+  const line = find("toast", HTMLElement);
+  if (!(target instanceof HTMLDialogElement && line.matches(":popover-open"))) return;
+  const inside = target.contains(line);
+  if (target.open && !inside) line.hidePopover();
+  if (!target.open && inside) bringToFront();
+}
+
+addEventListener("toggle", followDialog, { capture: true });
+
 /**
  * @param {string} sentence
  * @param {() => void} [act] What its button does, if it has one.
@@ -24,11 +47,7 @@ export function undoLast() {
 export function toast(sentence, act, label = "Undo") {
   const line = find("toast", HTMLElement);
   const button = find("toast-undo", HTMLButtonElement);
-  // Outside a modal dialog nothing can be pressed or heard, so the line joins the one in front.
-  const front =
-    document.activeElement?.closest("dialog[open]") ?? document.querySelector("dialog[open]");
-  (front ?? document.body).append(line);
-  line.showPopover();
+  bringToFront();
   setText(find("toast-text", HTMLElement), sentence);
   setText(button, label);
   button.hidden = !act;
