@@ -2,7 +2,7 @@
 
 import { menuButton } from "../panels/menu/panel.js";
 import { find, setText, whenChanged } from "./dom.js";
-import { subjectOf, titleOf } from "./words.js";
+import { albumOf, subjectOf, titleOf } from "./words.js";
 
 /** @import { State, Track } from "../session/state.js" */
 /** @import { View } from "./dom.js" */
@@ -22,11 +22,11 @@ function describeWait({ journey, ending, library }) {
 function describe(state) {
   const { now } = state;
   if (now) {
-    const { artist, album, year } = now.track;
+    const { artist, year } = now.track;
     return {
       title: titleOf(now.track),
       artist: artist ?? "",
-      album: [album, year].filter(Boolean).join(" · "),
+      album: [albumOf(now.track), year].filter(Boolean).join(" · "),
       why: now.why.join(" "),
     };
   }

@@ -7,6 +7,11 @@ export function titleOf({ title, path }) {
   return title || path.replace(/^.*[/\\]/s, "").replace(/(?<=.)\.\w+$/, "");
 }
 
+/** @param {Track} track Its album or, as in the library, the folder that stands in for one. */
+export function albumOf({ album, path }) {
+  return album || (path.split(/[/\\]/).at(-2) ?? "");
+}
+
 /** @param {Track} track As the track menu wants it. */
 export function subjectOf(track) {
   return { id: track.id, name: titleOf(track), artist: track.artist, album: track.album };
