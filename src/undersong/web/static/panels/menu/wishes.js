@@ -70,7 +70,7 @@ export class Wishes {
   async ban(wish) {
     /** @type {{id: string, words: string} | undefined} */
     const rule = await attempt(post("rules", wish));
-    if (rule) toast(rule.words, () => attempt(post("rules/lift", { id: rule.id })));
+    if (rule) toast(`New rule: ${rule.words}`, () => attempt(post("rules/lift", { id: rule.id })));
   }
 
   /**

@@ -29,7 +29,12 @@ import { count } from "../../view/words.js";
 
 /** @param {Contents} contents */
 function describe({ folders, more, music_files, known }) {
-  const inside = `${count(music_files, "music file")} and ${count(folders.length + more, "folder")}`;
+  const below = folders.length + more;
+  const kinds = [
+    music_files && count(music_files, "music file"),
+    below && `${count(below, "folder")} to look through`,
+  ];
+  const inside = kinds.filter(Boolean).join(", and ") || "No music here";
   const hidden = more ? ` Type the path of any of the last ${more}.` : "";
   return `${inside}.${known ? " It is in your library." : ""}${hidden}`;
 }

@@ -15,12 +15,13 @@ const GRIP = "M6 9.5h12M6 14.5h12";
 const CROSS = "m7 7 10 10M17 7 7 17";
 
 /** @param {State} state */
-function summarise({ coming, ending, now }) {
+function summarise({ coming, ending, now, journey }) {
   const queued = coming.filter((entry) => entry.queued);
   const length_s = queued.reduce((sum, { start_s, end_s }) => sum + end_s - start_s, 0);
   if (queued.length) return `You queued ${count(queued.length, "track")}, ${roughly(length_s)}.`;
   if (coming.length) return "These change as you skip and keep, unless you move them.";
-  return ending || !now ? "No track follows." : "The next track is yet to be chosen.";
+  const awaited = now || journey?.asked?.wait;
+  return ending || !awaited ? "No track follows." : "The next track is yet to be chosen.";
 }
 
 export class Queue {
