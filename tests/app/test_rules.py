@@ -6,7 +6,7 @@ from tests.build import NOON, tone
 from undersong import Library, Situation, UndersongError
 from undersong.app import past, rules, shelf
 from undersong.app.mood.erasing import erase
-from undersong.app.session import local_time
+from undersong.app.session import Session, local_time
 from undersong.domain.listen import Outcome
 from undersong.domain.mood import journey
 from undersong.domain.rules import Subject
@@ -262,3 +262,20 @@ def test_any_situation_waits_in_silence_for_a_library_with_no_tracks(home):
 
 def test_a_search_of_very_many_words_finds_nothing(library):
     assert not list(library.tracks(" ".join(map(str, range(1500)))))
+
+
+def test_a_timer_keeps_the_playing_track_and_the_queue(library):
+    session = Session(library.database, library.profile, Situation(focus=True))
+    before = session.queue([track.id for track in library.tracks()], "now", gapless=True)
+    session.redirect(Situation(focus=True, minutes=30), ())
+    assert (session.state.planned, session.state.left_s) == (before.planned, 1800)
+
+
+def test_a_removed_track_stays_away_after_a_refit(library):
+    session = Session(library.database, library.profile, Situation(focus=True))
+    removed = session.state.coming[0]
+    session.send(e.Removed(removed.id))
+    session.refit()
+    for _ in MUSIC:
+        assert removed.track_id not in [entry.track_id for entry in session.state.planned]
+        session.send(e.Skipped(session.state.now.id))

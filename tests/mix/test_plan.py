@@ -50,7 +50,7 @@ def test_a_removed_entry_is_not_journalled_and_not_chosen_again():
     player = plan(Player(), "a")
     player.send(e.Removed(entry(player, "a")))
     assert (player.planned, player.journal) == (["1", "2"], [])
-    assert e.PassOver("a") in player.effects
+    assert e.Decline("a") in player.effects
 
 
 def test_a_ban_takes_a_track_out_of_the_present_the_queue_and_the_way_back():

@@ -69,6 +69,7 @@ class Session:
         self._missed: list[Listen] | None = None
         """During a refit, the listens that its history lacks."""
         self._unplayable: set[str] = set()
+        self._declined: set[str] = set()
         self._failed_at = self._directed_at = clock()
         with database.read() as db:
             self.state = State(
@@ -198,6 +199,7 @@ class Session:
             rested = abs(self._clock() - self._failed_at) > _TRY_AGAIN_AFTER
             if self.state.now is None and rested:  # A snooze may have run out, too.
                 self._unplayable.clear()
+                self._declined.clear()
                 self._failed_at = self._clock()
                 self._apply(e.Withdrawn(frozenset()))
             self._save()
@@ -213,6 +215,7 @@ class Session:
         with self._refitting:
             within = self.within if within is None else within
             wanted = situation or self.state.situation
+            same_folders = within == self.within
             revision = shelf.revision(self._database)
             catalog = shelf.load_catalog(self._database, within)
             with self._database.read() as db:
@@ -232,8 +235,18 @@ class Session:
                 self._unplayable.clear()
                 if situation:
                     mix.rule(self._rulebook())
-                    self.send(e.Redirected(situation))
+                    self._turn_to(situation, same_folders=same_folders)
                 self.obey()
+
+    def _turn_to(self, situation: Situation, *, same_folders: bool) -> None:
+        """A change of the timer alone keeps the playing track and the queue."""
+        state = self.state
+        same = same_folders and situation == replace(state.situation, minutes=situation.minutes)
+        if same and state.now and not state.ending:
+            self.send(e.Timed(situation.minutes))
+        else:
+            self._declined.clear()
+            self.send(e.Redirected(situation))
 
     def _rulebook(self) -> Rulebook:
         with self._database.read() as db:
@@ -274,6 +287,8 @@ class Session:
                     case e.PassOver(track):
                         self._unplayable.add(track)
                         self._failed_at = at
+                    case e.Decline(track):
+                        self._declined.add(track)
                     # A waiting event asks again if need be, and two answers could be one track.
                     case e.Refill() if not events and (entry := self._choose(state, at)):
                         events.append(e.Filled(entry))
@@ -283,7 +298,8 @@ class Session:
 
     def _choose(self, state: State, at: datetime) -> Entry | None:
         for _ in range(_TRIES):
-            choice = self._mix.choose(state.moment(at), self._rng, barred=self._unplayable)
+            barred = self._unplayable | self._declined
+            choice = self._mix.choose(state.moment(at), self._rng, barred=barred)
             if choice is None:
                 break
             if copies := shelf.copies(self._database, choice.track, self.within):

@@ -261,6 +261,13 @@ class Redirected:
 
 
 @dataclass(frozen=True, slots=True)
+class Timed:
+    """The listener set or cleared the timer, and wants the same music."""
+
+    minutes: float | None
+
+
+@dataclass(frozen=True, slots=True)
 class Closed:
     pass
 
@@ -270,7 +277,7 @@ Report = Progressed | Ended | Failed
 Setting = Paused | Resumed | WholeSet | OutputClaimed | OutputLeft
 Attention = ConcentrationSet | Sensed | Doubted | Answered | BreakSet | TimerSet | Requested
 Edit = Queued | Removed | Moved | Cleared | Undone
-Replan = Filled | Withdrawn | Banned | Edit | Restored | Redirected | Closed
+Replan = Filled | Withdrawn | Banned | Edit | Restored | Redirected | Timed | Closed
 Event = Press | Report | Setting | Attention | Replan | Discarded | Felt
 
 
@@ -319,8 +326,15 @@ class PassOver:
 
 
 @dataclass(frozen=True, slots=True)
+class Decline:
+    """Choose this track no more, until the listener asks for other music or none is left."""
+
+    track: str
+
+
+@dataclass(frozen=True, slots=True)
 class Refill:
     """Choose a track, and answer with `Filled` if there is one."""
 
 
-Effect = Record | Remember | Teach | Correct | Consult | PassOver | Refill
+Effect = Record | Remember | Teach | Correct | Consult | PassOver | Decline | Refill

@@ -29,7 +29,7 @@ def replan(state: State, event: e.Replan, at: datetime) -> Step:
         case e.Removed(entry):
             gone = [x.track_id for x in state.coming if x.id == entry and not x.queued]
             coming = tuple(x for x in state.coming if x.id != entry)
-            return replace(state, coming=coming), [e.PassOver(track) for track in gone]
+            return replace(state, coming=coming), [e.Decline(track) for track in gone]
         case e.Moved(entry, before):
             return _move(state, entry, before), []
         case e.Cleared():
@@ -46,6 +46,9 @@ def replan(state: State, event: e.Replan, at: datetime) -> Step:
             if fresh.at_work != state.at_work:
                 fresh = replace(fresh, work=Work())
             return fresh, record(state, Outcome.INTERRUPTED, at)
+        case e.Timed(minutes):
+            timed = replace(state.situation, minutes=minutes)
+            return replace(state.reconsidered(), situation=timed, done=0, done_s=0.0), []
         case e.Closed():
             return start(state, ()), record(state, Outcome.INTERRUPTED, at)
 

@@ -80,7 +80,7 @@ def _discard(state: State, entry: str, at: datetime) -> Step:
     unheard = replace(state, heard_s=0.0, away_s=0.0, position_s=turned_down.start_s)
     others = replace(state, coming=tuple(x for x in state.coming if x is not turned_down))
     discarded = facts(unheard, turned_down, Outcome.DISCARDED, at)
-    return others.reconsidered(), [e.Record(discarded), e.PassOver(turned_down.track_id)]
+    return others.reconsidered(), [e.Record(discarded), e.Decline(turned_down.track_id)]
 
 
 def _report(state: State, now: Entry, event: e.Report, at: datetime) -> Step:

@@ -52,7 +52,7 @@ def test_with_no_history_and_no_weather_the_prior_speaks_modestly():
     rain, sunny = fitted("rain", weather=Weather()), fitted("sunny", weather=Weather())
     assert lean(rain) < -0.4 < 0.4 < lean(sunny)
     assert np.abs(rain.score(LIBRARY, NOW)).max() < 1
-    assert rain.explain("0", LIBRARY, NOW).startswith("Suits a rainy day by the prior")
+    assert rain.explain("0", LIBRARY, NOW).startswith("Suits a rainy day on a prior guess")
     assert rain.requests("0", LIBRARY, NOW) == []
 
 

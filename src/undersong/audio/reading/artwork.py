@@ -21,7 +21,7 @@ _SIGNATURES = {
     "image/webp": rb"RIFF....WEBP",
     "image/bmp": rb"BM....\0\0\0\0",
 }
-_STEMS = ("cover", "folder", "front", "album", "albumart")
+_STEMS = ("cover", "folder", "front", "album", "albumart", "albumcover")
 _NAMES = tuple(
     f"{stem}.{suffix}" for stem in _STEMS for suffix in ("jpg", "jpeg", "png", "webp", "gif", "bmp")
 )

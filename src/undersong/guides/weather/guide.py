@@ -65,14 +65,14 @@ class WeatherGuide:
             what = "it" if played else "music like it"
             return f"Your history says that you play {what} {_more(weather)} on {day}."
         if prior > _AUDIBLE:
-            return f"Suits {day} by the prior, which favours {music} music."
+            return f"Suits {day} on a prior guess, which favours {music} music."
         if weather < min(prior, -_AUDIBLE):
             return f"Your history says that it suits {day} less, but closer choices have played."
         if habit > _AUDIBLE and prior > -_AUDIBLE:
             return f"Your history has it lately or at this time of year, on {day} or any other."
         if prior < -_AUDIBLE:
-            return f"Less suited to {day} by the prior, but closer choices have played."
-        return f"Neither your history nor the prior has a view of it on {day}."
+            return f"Less suited to {day} on a prior guess, but closer choices have played."
+        return f"Neither your history nor a prior guess has a view of it on {day}."
 
     def requests(self, track: str, catalog: Catalog, moment: Moment) -> list[Request]:
         notice = self._look(catalog, moment).notice
