@@ -52,6 +52,14 @@ def test_a_snapshot_is_read_instead_of_the_rows(library, monkeypatch):
     assert len(shelf.load_history(library.database, "default")) == 60
 
 
+def test_a_catalog_in_use_is_shared_until_the_library_changes(library):
+    first = shelf.load_catalog(library.database)
+    assert shelf.load_catalog(library.database) is first
+    with library.database.write() as db:
+        db.execute("UPDATE files SET present = 0 WHERE id = 3")
+    assert shelf.load_catalog(library.database).playable.sum() == first.playable.sum() - 1
+
+
 @pytest.mark.parametrize(
     "change",
     [

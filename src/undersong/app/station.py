@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from undersong.app import folders, shelf
+from undersong.app.heap import Heap
 from undersong.app.home import Folder
 from undersong.app.library import Library
 from undersong.app.media import Media
@@ -34,6 +35,7 @@ _REFIT_DUTY, _SILENT_DUTY = 25, 3
 class Station:
     def __init__(self, library: Library, welcome: Welcome | None = None) -> None:
         self.library = library
+        self._heap = Heap()
         self.welcome = welcome
         """Only the demo has one."""
         self.upkeep = Upkeep(library)
@@ -170,6 +172,7 @@ class Station:
                     session.recover()
                     while session.plan_ahead():
                         news_at = 0.0
+            self._heap.trim()
             of_sessions = [(s.revision, s.state.entries, self.notices(s)) for s in sessions]
             news = of_sessions, self.upkeep.progress, self.sensing.status
             if news != told and (silent or now >= news_at):

@@ -14,7 +14,7 @@ Column = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
 
-@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True, eq=False, kw_only=True)
 class Catalog:
     """An immutable snapshot. Rows change between snapshots, so models key on ids."""
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from operator import attrgetter
 from sqlite3 import Connection
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from undersong.store.snapshots import WORTH_KEEPING, Snapshots
 
 _FIELDS = [field.name for field in fields(Catalog) if field.init]
 
+# Sessions, lists and reports share one, since it takes a hundred megabytes in a large library.
+_in_use: WeakValueDictionary[tuple[Snapshots, str], Catalog] = WeakValueDictionary()
+
 
 def load(
     db: Connection, traits_version: int, among: Iterable[Branch], snapshots: Snapshots | None = None
@@ -27,11 +31,17 @@ def load(
     wanted = condition(branch for branch in branches if branch.root.reachable)
     name = "catalog" if branches == roots.branches(db) else "catalog of some folders"
     key = f"{stamps.read(db).library} {traits_version} {songs.VERSION} {wanted} {_FIELDS}"
-    if snapshots and (saved := snapshots.load(name, key)):
-        return Catalog(**saved)
-    catalog = _built(every_copy(db, traits_version, wanted))
-    if snapshots and len(catalog) >= WORTH_KEEPING:
-        snapshots.save(name, key, {x: getattr(catalog, x) for x in _FIELDS})
+    if snapshots is None:
+        return _built(every_copy(db, traits_version, wanted))
+    if (catalog := _in_use.get((snapshots, key))) is not None:
+        return catalog
+    if saved := snapshots.load(name, key):
+        catalog = Catalog(**saved)
+    else:
+        catalog = _built(every_copy(db, traits_version, wanted))
+        if len(catalog) >= WORTH_KEEPING:
+            snapshots.save(name, key, {x: getattr(catalog, x) for x in _FIELDS})
+    _in_use[snapshots, key] = catalog
     return catalog
 
 
