@@ -28,6 +28,8 @@ from undersong.mix.events import Answered, Event, Failed
 _TICK_S = 0.1
 _IDLE_TICK_S = 0.5
 _NEWS_EVERY_S = 0.5
+# Listing a large library would slow the server's start, and its music is ready without that.
+_HEAD_START_S_A_TRACK, _LONGEST_HEAD_START_S = 2e-5, 2.0
 # While a scan adds tracks, refitting to them takes at most one part in so many of the time.
 _REFIT_DUTY, _SILENT_DUTY = 25, 3
 
@@ -63,11 +65,14 @@ class Station:
         With None it keeps to the folders that it has.
         """
         within = None if named is None else folders.remember(self.library.database, named)
-        if within is not None:
-            self.upkeep.scan(within)
         with self._lock:
             if (session := self._sessions.get(profile)) is None:
                 self._sessions[profile] = self._open(profile, situation, within or ())
+        if within is not None:
+            known = 0 if session else self._sessions[profile].playable
+            self.upkeep.scan(
+                within, after_s=min(known * _HEAD_START_S_A_TRACK, _LONGEST_HEAD_START_S)
+            )
         if session:
             session.redirect(situation, session.within if within is None else within)
         if self._sessions[profile].state.situation.weather:

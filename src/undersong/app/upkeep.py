@@ -41,6 +41,7 @@ class Upkeep:
         self._failure: str | None = None
         self.offline: dict[Path, str] = {}
         """The trouble with each root that has some."""
+        self._not_before = 0.0
         self._changed = threading.Condition()
         self._closed, self._look_now = threading.Event(), threading.Event()
         self._scanner = threading.Thread(target=self._keep_scanning, name="scan", daemon=True)
@@ -66,9 +67,10 @@ class Upkeep:
         """How changes under this root are noticed, once they are."""
         return watcher.means if (watcher := self._watchers.get(root)) else None
 
-    def scan(self, within: tuple[Path, ...] = ()) -> None:
+    def scan(self, within: tuple[Path, ...] = (), *, after_s: float = 0.0) -> None:
         """Scan these folders, or all, next. A scan that is under way gives way and then resumes."""
         with self._changed:
+            self._not_before = time.monotonic() + after_s
             self._wanted = [within, *(other for other in self._wanted if other != within)]
             self._interrupt()
 
@@ -153,6 +155,9 @@ class Upkeep:
                 if time.monotonic() >= self._retry_at:
                     self._retry_at = time.monotonic() + _RETRY_EVERY_S
                     self._retry()
+                if (early_s := self._not_before - time.monotonic()) > 0:
+                    self._changed.wait(early_s)
+                    continue
                 if (self._wanted or self._touched) and not self._paused:
                     within = next(iter(self._wanted), None)
                     self._scan = Scan(
