@@ -19,10 +19,10 @@ import typer
 
 from undersong import Library
 from undersong.app import rules, shelf
-from undersong.app.session import local_time
 from undersong.app.situation import begin, brief, settle
 from undersong.cli.common import Context, add_commands
 from undersong.cli.situation import Wishes
+from undersong.domain.clock import local_time
 from undersong.domain.guide import Course, Moment
 from undersong.domain.listen import Concentration, Listen, Outcome
 from undersong.domain.mood import Feeling

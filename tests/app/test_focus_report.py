@@ -9,7 +9,7 @@ from undersong import Library
 from undersong.app import sensing
 from undersong.app.focus import report as focus_report
 from undersong.app.focus.report import find, parts
-from undersong.app.session import local_time
+from undersong.domain.clock import local_time
 
 SENSED = {"day", "weights", "accuracy"}
 JOURNALLED = {"presses", "settling", "by_press", "by_level"}

@@ -6,7 +6,8 @@ from tests.build import NOON, tone
 from undersong import Library, Situation, UndersongError
 from undersong.app import past, rules, shelf
 from undersong.app.mood.erasing import erase
-from undersong.app.session import Session, local_time
+from undersong.app.session import Session
+from undersong.domain.clock import local_time
 from undersong.domain.listen import Outcome
 from undersong.domain.mood import journey
 from undersong.domain.rules import Subject

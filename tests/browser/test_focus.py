@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.app.worker import work
 from undersong import Library
-from undersong.app.session import local_time
+from undersong.domain.clock import local_time
 from undersong.domain.listen import Outcome
 
 

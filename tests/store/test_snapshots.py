@@ -35,7 +35,7 @@ def assert_true_to_the_store(library):
         )
 
     cached = load()
-    shelf.drop_snapshots(database)
+    shelf.snapshots(database).drop()
     np.testing.assert_equal(cached, load())
 
 

@@ -15,8 +15,8 @@ from undersong.app.front.session import Session
 from undersong.app.home import DEFAULT_PROFILE, Folder, Home
 from undersong.app.notices import with_weather
 from undersong.app.playlist import Playlist
-from undersong.app.session import Clock, local_time
 from undersong.app.situation import settle
+from undersong.domain.clock import Clock, local_time
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen
 from undersong.domain.situation import Reference, Situation, check_number

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from undersong.app.library import Library
-from undersong.app.session import local_time
+from undersong.domain.clock import local_time
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen, Outcome
 from undersong.store import journal

@@ -3,7 +3,7 @@
 import secrets
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -14,6 +14,7 @@ from undersong.app import saved, shelf
 from undersong.app.attention import Attention
 from undersong.app.sensing import Sensing
 from undersong.app.situation import begin, brief, goes_on, settle
+from undersong.domain.clock import Clock, local_time
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen
 from undersong.domain.rules import Rulebook
@@ -28,18 +29,12 @@ from undersong.store import history as histories
 from undersong.store import journal, rules, stamps
 from undersong.store.database import Database
 
-Clock = Callable[[], datetime]
-
 # When a whole drive has gone since the catalog was loaded, the next refit is the quicker cure.
 _TRIES = 10
 _TRY_AGAIN_AFTER = timedelta(seconds=15)
 _SHOWN_AHEAD = 5
 # Every change of state carries the whole queue to every tab.
 LONGEST_QUEUE = 300
-
-
-def local_time() -> datetime:
-    return datetime.now().astimezone()
 
 
 class Session:

@@ -9,7 +9,7 @@ from undersong.connect.patience import patiently
 from undersong.domain.catalog import Catalog
 from undersong.domain.history import History
 from undersong.domain.track import Status, Track
-from undersong.store import catalog, files, history, roots, stamps, tracks
+from undersong.store import catalog, erasures, files, history, roots, stamps, tracks
 from undersong.store.database import Database
 from undersong.store.snapshots import Snapshots
 
@@ -26,9 +26,10 @@ def snapshots(database: Database) -> Snapshots:
     return Snapshots(Home(database.path.parent).cache)
 
 
-def drop_snapshots(database: Database) -> None:
-    """For when something has been erased, of which they may hold a copy."""
+def leave_no_trace(database: Database) -> None:
+    """After erasing listens, of which the snapshots and the file's free pages hold copies."""
     snapshots(database).drop()
+    erasures.scrub(database)
 
 
 def load_catalog(database: Database, within: tuple[Path, ...] = ()) -> Catalog:

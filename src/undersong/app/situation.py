@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 
 from undersong.app import saved
+from undersong.domain.clock import local_time, utc_offset_s
 from undersong.domain.guide import Briefing
 from undersong.domain.listen import Listen, Outcome
 from undersong.domain.mood import Journey
@@ -54,7 +55,7 @@ def brief(database: Database, profile: str, settled: Situation) -> Briefing:
     if settled.weather:
         from undersong.app.weather import supply
 
-        offset_s = (datetime.now().astimezone().utcoffset() or timedelta()).total_seconds()
+        offset_s = utc_offset_s(local_time()) or 0
         briefing = replace(briefing, weather=supply.known(database, profile), offset_s=offset_s)
     if settled.activity:
         with database.read() as db:

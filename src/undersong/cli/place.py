@@ -41,8 +41,8 @@ def place(
     ] = False,
 ) -> None:
     """Say where you live or have lived, and fetch its weather. With no name, list your places."""
-    from undersong.app.session import local_time
     from undersong.app.weather import places
+    from undersong.domain.clock import local_time
 
     name, at = " ".join(words) if words else None, local_time()
     first, last = _date("--from", since, end=False), _date("--until", until, end=True)
@@ -76,9 +76,9 @@ def place(
 
 def now(context: Context) -> None:
     """Show today's weather and the forecast."""
-    from undersong.app.session import local_time
     from undersong.app.weather import supply
     from undersong.app.weather.outlook import outlook
+    from undersong.domain.clock import local_time
 
     at = local_time()
     with context.library() as library:

@@ -29,7 +29,7 @@ def playlist(
 ) -> None:
     """Print a playlist, write it to a file or copy it to a device."""
     from undersong.app.playlist import remember
-    from undersong.app.session import local_time
+    from undersong.domain.clock import local_time
 
     if tracks and wishes.minutes:
         raise UndersongError("A playlist has one length; give either --tracks or --minutes.")

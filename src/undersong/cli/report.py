@@ -22,7 +22,7 @@ Picture = Annotated[
 
 def tell(context: Context, guide: str, output: Path | None) -> None:
     """Print a guide's report, and draw it if asked."""
-    from undersong.app.session import local_time
+    from undersong.domain.clock import local_time
 
     if output:
         from undersong.plots.canvas import format_of

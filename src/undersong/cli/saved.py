@@ -43,7 +43,7 @@ def list_(context: Context) -> None:
 def forget(context: Context, name: Name) -> None:
     """Forget a saved situation."""
     from undersong.app import saved
-    from undersong.app.session import local_time
+    from undersong.domain.clock import local_time
 
     with context.library() as library:
         say(f"Forgot {saved.forget(library.database, library.profile, name, local_time()).name}.")

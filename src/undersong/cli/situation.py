@@ -105,8 +105,8 @@ class Wishes:
 
     def check(self, library: "Library") -> None:
         """Refuse a slip before any folder is scanned. Only a track has to wait for that."""
-        from undersong.app.session import local_time
         from undersong.app.situation import settle
+        from undersong.domain.clock import local_time
 
         situation = replace(self, like=None, to=None).situation(library)
         settle(library.database, library.profile, situation, local_time())

@@ -52,8 +52,8 @@ def evaluate(
 
 def report(context: Context, output: Picture = None) -> None:
     """Show your rain songs and snow songs, and whether the weather changes what you play."""
-    from undersong.app.session import local_time
     from undersong.app.weather import supply
+    from undersong.domain.clock import local_time
 
     with context.library() as library:
         if notice := supply.refresh(library.database, library.profile, local_time(), past=True):

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from undersong.domain.clock import utc_offset_s
 from undersong.domain.listen import Chooser, Listen
 from undersong.domain.words import Words
 
@@ -137,8 +138,7 @@ _PATHS = [fact.split(".") for fact in FACTS]
 
 
 def _row(listen: Listen) -> tuple[Any, ...]:
-    offset = listen.at.utcoffset()
-    when = listen.at.timestamp(), None if offset is None else offset.total_seconds()
+    when = listen.at.timestamp(), utc_offset_s(listen.at)
     return listen.track, *when, False, *_facts(listen, getattr)
 
 

@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 from filelock import FileLock
 from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
+from undersong.domain.clock import utc_offset_s
 from undersong.domain.errors import UndersongError
 from undersong.store import stamps
 from undersong.store.database import Database
@@ -237,7 +238,7 @@ def _in_turns(database: Database, statement: str, rows: Iterable[Sequence[Any]])
 def _mark(
     db: Connection, profile: str, batch: str, kind: str, at: datetime, facts: dict[str, Any]
 ) -> None:
-    when = at.timestamp(), None if (offset := at.utcoffset()) is None else offset.total_seconds()
+    when = at.timestamp(), utc_offset_s(at)
     what = None, None, None, _as_json(facts)
     db.execute(_INSERT, [f"{kind}-{batch}", "import", kind, *when, *what, profile, batch])
     # Only the weather leaves every history as it was.

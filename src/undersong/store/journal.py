@@ -10,6 +10,7 @@ from itertools import islice, starmap
 from sqlite3 import Connection
 from typing import Any
 
+from undersong.domain.clock import utc_offset_s
 from undersong.domain.listen import Chooser, Concentration, Listen, Outcome
 from undersong.domain.mood import Feeling
 from undersong.domain.situation import Situation
@@ -153,8 +154,7 @@ def _append(
     names: tuple[str | None, str | None, str | None] = (None, None, None),
     batch: str | None = None,
 ) -> None:
-    offset = at.utcoffset()
-    when = at.timestamp(), None if offset is None else int(offset.total_seconds())
+    when = at.timestamp(), utc_offset_s(at)
     what = *names, PAYLOAD_VERSION, json.dumps(payload, allow_nan=False, separators=(",", ":"))
     db.execute(
         """INSERT INTO events

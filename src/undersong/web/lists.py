@@ -9,9 +9,9 @@ from pydantic.dataclasses import dataclass
 from undersong.app import last_list
 from undersong.app.exporting.names import portable
 from undersong.app.home import DEFAULT_PROFILE
-from undersong.app.session import local_time
 from undersong.app.station import Station
 from undersong.connect.playlists import FORMATS, render
+from undersong.domain.clock import local_time
 from undersong.domain.situation import Situation
 from undersong.web.shapes import binary
 from undersong.web.views import FINITE, Json, Profile

@@ -8,8 +8,8 @@ from fastapi import APIRouter
 from undersong.app.home import DEFAULT_PROFILE
 from undersong.app.report import Part
 from undersong.app.report import report as make_report
-from undersong.app.session import local_time
 from undersong.app.station import Station
+from undersong.domain.clock import local_time
 from undersong.web.views import Json, Profile
 
 

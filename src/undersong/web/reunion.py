@@ -10,8 +10,9 @@ from pydantic.dataclasses import dataclass
 
 from undersong.app import past, shelf
 from undersong.app.home import DEFAULT_PROFILE
-from undersong.app.session import LONGEST_QUEUE, local_time
+from undersong.app.session import LONGEST_QUEUE
 from undersong.app.station import Station
+from undersong.domain.clock import local_time
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Chooser, Concentration, Outcome
 from undersong.domain.situation import Situation

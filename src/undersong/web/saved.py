@@ -5,8 +5,8 @@ from pydantic.dataclasses import dataclass
 
 from undersong.app import saved
 from undersong.app.home import DEFAULT_PROFILE
-from undersong.app.session import local_time
 from undersong.app.station import Station
+from undersong.domain.clock import local_time
 from undersong.domain.situation import Situation
 from undersong.web.views import FINITE, Json, Profile
 

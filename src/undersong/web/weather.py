@@ -9,10 +9,10 @@ from pydantic import Field
 from pydantic.dataclasses import dataclass
 
 from undersong.app.home import DEFAULT_PROFILE
-from undersong.app.session import local_time
 from undersong.app.station import Station
 from undersong.app.weather import places, supply
 from undersong.app.weather.outlook import Outlook, outlook
+from undersong.domain.clock import local_time
 from undersong.domain.place import Place, Stay
 from undersong.web.views import FINITE, Json, Profile
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from undersong.app import shelf
-from undersong.app.session import local_time
 from undersong.domain.archetype import Archetype
 from undersong.domain.catalog import Catalog
+from undersong.domain.clock import local_time
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen, Outcome
 from undersong.domain.situation import Reference, Situation
@@ -87,8 +87,7 @@ def forget(library: "Library", name: str) -> int:
     with library.database.write() as db:
         erased = erasures.erase(db, library.profile, _FILED_UNDER, [Outcome.FILED.value, name])
     if erased:
-        shelf.drop_snapshots(library.database)
-        erasures.scrub(library.database)
+        shelf.leave_no_trace(library.database)
     return erased
 
 

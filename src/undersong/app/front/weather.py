@@ -4,9 +4,9 @@ from datetime import date
 
 from undersong.app.front.arguments import checked
 from undersong.app.library import Library
-from undersong.app.session import local_time
 from undersong.app.weather import places, supply
 from undersong.app.weather.outlook import Outlook, outlook
+from undersong.domain.clock import local_time
 from undersong.domain.place import Place, Stay
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from undersong.app import shelf
 from undersong.app.home import Folder
 from undersong.app.importing.result import Imported
-from undersong.app.session import local_time
+from undersong.domain.clock import local_time
 from undersong.domain.errors import UndersongError
 from undersong.store import imports
 

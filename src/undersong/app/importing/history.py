@@ -10,6 +10,7 @@ import polars as pl
 
 from undersong.app.importing.result import BadRow, Imported, Kind, Miss
 from undersong.connect.histories import Log, find_echoes, read_history
+from undersong.domain.clock import utc_offset_s
 from undersong.names.songs import look_up, loosest, song_index, song_key
 from undersong.store import imports
 from undersong.store.database import Database
@@ -25,8 +26,7 @@ def import_history(
 ) -> Imported:
     """A file, or a whole folder or ZIP, as one batch."""
     log = read_history(path, date_order=date_order)
-    offset = at.utcoffset()
-    echoes = partial(find_echoes, usual_offset_s=offset.total_seconds() if offset else 0)
+    echoes = partial(find_echoes, usual_offset_s=utc_offset_s(at) or 0)
     distinct = _once_each(log.plays, echoes)
     missed, misses = _missing(database, distinct)
     batch = None

@@ -16,6 +16,5 @@ def erase(library: Library, profile: str) -> int:
     """Erase every listen, answer and setting that names a mood, and count them."""
     with library.database.write() as db:
         erased = erasures.erase(db, profile, _TELLS_A_MOOD)
-    shelf.drop_snapshots(library.database)
-    erasures.scrub(library.database)
+    shelf.leave_no_trace(library.database)
     return erased

@@ -9,7 +9,7 @@ import numpy as np
 from undersong.app import folders, shelf
 from undersong.app.library import Library
 from undersong.app.rules.wording import EXAMPLES, predicate, sentence, typed_range
-from undersong.app.session import local_time
+from undersong.domain.clock import local_time
 from undersong.domain.errors import UndersongError
 from undersong.domain.rules import Preferences, Rule, Rulebook, Subject
 from undersong.domain.situation import check_number

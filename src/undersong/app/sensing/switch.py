@@ -2,15 +2,14 @@
 
 import shutil
 import threading
-from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 from undersong.app.home import Home
 from undersong.app.sensing import key
 from undersong.app.sensing.folder import Folder, Settings
 from undersong.app.sensing.sources import Sources, usual_sources
+from undersong.domain.clock import Clock, local_time
 from undersong.domain.concentration import LEVELS, Reading, Status, Stretch
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Concentration
@@ -26,7 +25,7 @@ class Sensing:
         self,
         home: Home,
         *,
-        clock: Callable[[], datetime] = lambda: datetime.now().astimezone(),
+        clock: Clock = local_time,
         sources: Sources = usual_sources,
     ) -> None:
         self._home, self._folder, self._clock, self._sources = home, Folder(home), clock, sources

@@ -8,9 +8,9 @@ import numpy as np
 
 from undersong.app import shelf
 from undersong.app.library import Library
-from undersong.app.session import local_time
 from undersong.app.weather import record, supply
 from undersong.connect.weather_tables import read_weather
+from undersong.domain.clock import local_time
 from undersong.domain.errors import UndersongError
 from undersong.domain.weather import Weather, date_of
 from undersong.guides.weather import days, trial

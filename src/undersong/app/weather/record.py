@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from undersong.app import shelf
 from undersong.connect.histories import Fault, read_plays
 from undersong.domain.catalog import Catalog, Column, Rows
+from undersong.domain.clock import utc_offset_s
 from undersong.domain.words import Words
 from undersong.guides.weather import prior, sound
 from undersong.guides.weather.hearings import Hearings, hearings
@@ -46,8 +47,7 @@ def of_table(path: Path, date_order: str | None) -> tuple[Record, list[str]]:
 
 
 def own_hearings(database: Database, profile: str, now: datetime) -> Hearings:
-    offset_s = (now.utcoffset() or timedelta()).total_seconds()
-    return hearings(shelf.load_history(database, profile), offset_s)
+    return hearings(shelf.load_history(database, profile), utc_offset_s(now) or 0)
 
 
 def of_listener(database: Database, profile: str, heard: Hearings, catalog: Catalog) -> Record:

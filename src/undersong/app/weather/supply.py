@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from undersong.app.weather.service import AFTER_FAILURE_S, HURRIED_S, PATIENT_S, Caller
 from undersong.connect.open_meteo import CREDIT, calls, replies
 from undersong.connect.open_meteo.calls import UnavailableError
+from undersong.domain.clock import local_time, utc_offset_s
 from undersong.domain.place import Place, Stay, itinerary, place_on
 from undersong.domain.weather import Weather, date_of, day_of
 from undersong.store import stamps
@@ -34,7 +35,7 @@ _HISTORIES_BEGIN = date(2002, 1, 1)
 
 def known(database: Database, profile: str, today: date | None = None) -> Weather:
     """All that is stored, with no call. With a place set, today has a row even if it is empty."""
-    today = today or datetime.now().astimezone().date()
+    today = today or local_time().date()
     with database.read() as db:
         route = itinerary(places.stays(db, profile))
         fetched = [cache.days(db, stay) for stay in route]
@@ -117,7 +118,7 @@ def _refresh_past(
         state = repr((now.date(), stamps.read(db).journal, stays))
         if cache.has_past(db, profile, state) and not caller.insistent:
             return None
-        heard = cache.days_heard(db, profile, (now.utcoffset() or timedelta()).total_seconds())
+        heard = cache.days_heard(db, profile, utc_offset_s(now) or 0)
         wanted = np.setdiff1d(heard, tables.imported(db, profile).days)
         archived = now.date() - timedelta(calls.LAG_DAYS + 1)
         lacking = {stay: _lacking(db, stay, wanted, archived) for stay in itinerary(stays)}

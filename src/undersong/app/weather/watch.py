@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from undersong.app.session import local_time
+from undersong.domain.clock import local_time
 from undersong.domain.errors import UndersongError
 from undersong.store.database import Database
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -23,6 +22,7 @@ from undersong.connect.tables import (
     fold_header,
     parse_table,
 )
+from undersong.domain.clock import local_time, utc_offset_s
 from undersong.domain.listen import Outcome
 
 _START_BYTES, _SAMPLE = 1 << 16, 100
@@ -101,8 +101,7 @@ def read_plays(
     if on_fault:
         for fault in log.faults:
             on_fault(fault)
-    usual = datetime.now().astimezone().utcoffset()
-    local_s = pl.col("at") + pl.col("offset_s").fill_null(usual.total_seconds() if usual else 0)
+    local_s = pl.col("at") + pl.col("offset_s").fill_null(utc_offset_s(local_time()))
     heard = log.plays.filter(
         pl.col("outcome").is_in([Outcome.FINISHED.value, Outcome.PLAYED.value])
     )

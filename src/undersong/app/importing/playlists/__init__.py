@@ -13,6 +13,7 @@ from undersong.app.importing.playlists.matching import match
 from undersong.app.importing.result import BadRow, Imported, Kind, Miss
 from undersong.connect.playlists.entry import Entry
 from undersong.connect.playlists.reading import read
+from undersong.domain.clock import utc_offset_s
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen, Outcome
 from undersong.domain.situation import Situation
@@ -90,8 +91,7 @@ def _filings(places: Sequence[Place], activity: str, at: datetime) -> list[impor
     payload = journal.payload_of(
         Listen(track="", at=at, outcome=Outcome.FILED, heard_s=0, left_s=0, situation=situation)
     )
-    offset_s = None if (offset := at.utcoffset()) is None else int(offset.total_seconds())
-    alike = imports.Event(_SOURCE, "listen", at.timestamp(), payload, offset_s)
+    alike = imports.Event(_SOURCE, "listen", at.timestamp(), payload, utc_offset_s(at))
     return [
         alike._replace(track=p.track, artist=p.artist, title=p.title, key=f"{activity}\t{p.track}")
         for p in places
