@@ -16,7 +16,7 @@ from pathlib import Path
 
 from undersong import Library
 from undersong.app import shelf
-from undersong.app.upkeep import Upkeep
+from undersong.app.station.upkeep import Upkeep
 from undersong.audio.families import VERSIONS
 from undersong.audio.synth import Piece, render, write
 from undersong.connect import changes

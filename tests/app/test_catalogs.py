@@ -9,10 +9,11 @@ from pebble import ProcessExpired
 
 from undersong import Library, UndersongError
 from undersong.app import catalogs as module
-from undersong.app import folders, refitter, shelf
+from undersong.app import folders, shelf
 from undersong.app.catalogs import Catalogs
-from undersong.app.refitter import Refitter
 from undersong.app.session import Session
+from undersong.app.station import refitter
+from undersong.app.station.refitter import Refitter
 from undersong.app.workers import Workers
 from undersong.mix import events as e
 from undersong.store import catalog, roots

@@ -7,8 +7,8 @@ from filelock import FileLock
 from tests.build import tone
 from tests.waiting import until
 from undersong import Library, Situation
-from undersong.app import folders, shelf, upkeep
-from undersong.app.station import Station
+from undersong.app import folders, shelf
+from undersong.app.station import Station, upkeep
 from undersong.domain.erasure import Erasure
 from undersong.domain.situation import System
 from undersong.mix import events as e

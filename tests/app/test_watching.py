@@ -11,7 +11,7 @@ from tests.build import tone
 from tests.waiting import until
 from undersong.app import shelf
 from undersong.app.scan import Scan
-from undersong.app.upkeep import Upkeep
+from undersong.app.station.upkeep import Upkeep
 from undersong.app.watching import watcher
 from undersong.app.watching.picture import Picture
 from undersong.app.watching.settling import Settling

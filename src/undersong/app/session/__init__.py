@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from undersong.app import copies, saved, shelf
-from undersong.app.attention import Attention
 from undersong.app.sensing import Sensing
+from undersong.app.session.attention import Attention
 from undersong.app.session.ledger import Ledger
 from undersong.app.session.repertoire import Repertoire
 from undersong.app.situation import begin, goes_on, resumes, sets_timer, settle

@@ -9,7 +9,6 @@ from typing import Self
 
 from undersong.app import folders, shelf
 from undersong.app.catalogs import Catalogs
-from undersong.app.heap import Heap
 from undersong.app.home import Folder
 from undersong.app.keeping import daily, erasing
 from undersong.app.library import Library
@@ -18,12 +17,13 @@ from undersong.app.mpd import Outputs
 from undersong.app.news import News
 from undersong.app.notices import with_weather
 from undersong.app.publishing.publisher import Publisher
-from undersong.app.refitter import Refitter
 from undersong.app.routine import Routine
 from undersong.app.sensing import Sensing
 from undersong.app.servers.scrobbling import Scrobbler
 from undersong.app.session import Session
-from undersong.app.upkeep import Upkeep
+from undersong.app.station.heap import Heap
+from undersong.app.station.refitter import Refitter
+from undersong.app.station.upkeep import Upkeep
 from undersong.app.weather.watch import Watch
 from undersong.app.welcome import Welcome
 from undersong.domain.erasure import Erasure
