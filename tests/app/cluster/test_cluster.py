@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -13,6 +14,7 @@ from tests.supysonic import Supysonic
 from tests.waiting import until
 from undersong import Library, UndersongError
 from undersong.app.cluster import fitness, pool_at
+from undersong.app.jobs import read_label
 from undersong.app.workers import CrashError, PoolError, outcome
 from undersong.domain.errors import BadAudioError, ReadError
 
@@ -48,6 +50,37 @@ def test_a_nanny_does_not_slow_the_analysis_with_its_allocator_setting(dask):
     with staffed(dask) as pool:
         jobs = [pool.submit(errands.setting, "MALLOC_TRIM_THRESHOLD_", timeout_s=60) for _ in "12"]
         assert dict(map(outcome, jobs)) == {"one": None, "two": None}
+
+
+def test_a_workers_profiler_slows_only_while_all_its_threads_are_ours(dask, tmp_path):
+    from distributed import Client
+
+    def periods_ms():
+        asked = observer.run(
+            lambda dask_worker: dask_worker.periodic_callbacks["profile"].callback_time
+        )
+        return sorted(asked.values())
+
+    with staffed(dask) as pool, Client(dask.address, set_as_default=False) as observer:
+        job = pool.submit(errands.hold, tmp_path, timeout_s=600)
+        until(lambda: periods_ms() == [10, 250])
+        (tmp_path / "go").touch()
+        job.result(60)
+        assert periods_ms() == [10, 10]
+
+
+def test_readings_of_tags_share_tasks_and_each_gets_its_own_answer(dask, tmp_path, monkeypatch):
+    files = [tone(tmp_path / f"{n}.flac", n, seconds=1, title=str(n)) for n in range(20)]
+    files[7].write_bytes(b"")
+    monkeypatch.setattr("undersong.app.cluster.courier._GATHERING_S", 0.3)
+    with staffed(dask) as pool:
+        monkeypatch.setattr(pool._client, "submit", submit := Mock(wraps=pool._client.submit))
+        jobs = [pool.submit(read_label, file, None, timeout_s=60) for file in files]
+        labels = list(map(outcome, jobs))
+    assert isinstance(labels.pop(7), BadAudioError)
+    titles = [tags.title for label in labels for tags in label.parts.values()]
+    assert titles == [str(n) for n in range(20) if n != 7]
+    assert submit.call_count < len(files)
 
 
 def test_a_bad_file_costs_only_itself_and_shows_in_no_log(dask, caplog):

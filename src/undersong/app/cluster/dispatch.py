@@ -1,15 +1,10 @@
 """Seeing one job through, so that a file is never blamed for its worker's fault."""
 
-import asyncio
-import pickle
-from concurrent.futures import CancelledError
 from typing import Any
-from uuid import uuid4
 
-from distributed import Client, KilledWorker
-
+from undersong.app.cluster.courier import Courier
 from undersong.app.cluster.fitness import UnfitError, complaint
-from undersong.app.cluster.remote import Order, unpack
+from undersong.app.cluster.remote import Order
 from undersong.app.cluster.roster import Member, Roster
 from undersong.domain.errors import BadAudioError, ReadError
 from undersong.domain.remote import NotTheFileError
@@ -20,7 +15,7 @@ _LOSSES = 3
 _STRIKES = 3
 
 
-async def see_through(client: Client, roster: Roster, order: Order) -> Any:
+async def see_through(courier: Courier, roster: Roster, order: Order) -> Any:
     """The job's result or error, as a local pool would give it.
 
     A worker that cannot read fails fast, and would soon have taken every file. So where the fault
@@ -30,7 +25,7 @@ async def see_through(client: Client, roster: Roster, order: Order) -> Any:
     losses = 0
     while losses < _LOSSES:
         member = await roster.least_busy(avoiding=suspects)
-        answer = await _attempt(client, roster, member, order)
+        answer = await courier.deliver(member, order)
         if answer is None:
             losses += 1
             continue
@@ -53,30 +48,6 @@ async def see_through(client: Client, roster: Roster, order: Order) -> Any:
             case _:
                 suspects[member] = error
     raise ReadError("one worker after another was lost while reading it")
-
-
-async def _attempt(
-    client: Client, roster: Roster, member: Member, order: Order
-) -> tuple[Any, BaseException | None] | None:
-    """None if the worker was lost. The task is tied to it, since Dask would use any newcomer."""
-    key = f"undersong.{order.job.__name__}-{uuid4().hex}"
-    task = client.submit(pickle.loads, pickle.dumps(order), key=key, workers=[member.address])
-    answer = asyncio.ensure_future(task.result())
-    member.jobs += 1
-    try:
-        await asyncio.wait([answer, member.gone], return_when=asyncio.FIRST_COMPLETED)
-        if answer.done() and not answer.cancelled() and (packed := answer.result()):
-            return unpack(packed)
-    except (KilledWorker, CancelledError, OSError):
-        pass
-    except Exception as error:  # noqa: BLE001  # A job's own errors come as values.
-        return None, UnfitError(complaint(error))
-    finally:
-        member.jobs -= 1
-        answer.cancel()
-        task.release()  # type: ignore[no-untyped-call]
-    roster.forget(member)
-    return None
 
 
 def _strike(roster: Roster, member: Member, fault: BaseException) -> None:

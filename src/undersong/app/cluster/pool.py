@@ -10,6 +10,7 @@ from typing import Any, NoReturn, Self, TypeVar
 from distributed import Client
 
 from undersong.app.cluster import connection
+from undersong.app.cluster.courier import Courier
 from undersong.app.cluster.dispatch import see_through
 from undersong.app.cluster.fitness import edition, visible
 from undersong.app.cluster.remote import Order
@@ -27,6 +28,7 @@ class Cluster:
     """
 
     _client: Client
+    _courier: Courier
     _roster: Roster
     _keeping: "asyncio.Task[NoReturn]"
 
@@ -67,6 +69,7 @@ class Cluster:
         self._opened.push_async_callback(connection.disconnect, self._client)
         self._roster = Roster(self._client, self._address, folders)
         self._opened.callback(self._roster.disband)
+        self._courier = Courier(self._client, self._roster)
         self._keeping = asyncio.create_task(self._roster.keep())
         self._tasks.append(self._keeping)
 
@@ -78,7 +81,7 @@ class Cluster:
         await self._opened.aclose()
 
     async def _run(self, order: Order) -> Any:
-        job = asyncio.create_task(see_through(self._client, self._roster, order))
+        job = asyncio.create_task(see_through(self._courier, self._roster, order))
         try:
             await asyncio.wait([job, self._keeping], return_when=asyncio.FIRST_COMPLETED)
             return (job if job.done() else self._keeping).result()

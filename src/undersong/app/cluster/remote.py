@@ -25,6 +25,9 @@ from undersong.app.workers import Workers, timeout_s
 # Long enough to keep the processes between scans in a row, which then compile nothing again.
 _LINGER_S = 60.0
 _GLANCE_S = 0.2
+# Dask samples its threads every 10 ms and its event loop every 20, at a cost of some 2% of a core.
+# Threads that only wait for our processes have nothing to show.
+_SAMPLERS, _SELDOM_MS = ("profile", "tick"), 250
 _ENDING = Status.closing, Status.closed
 
 
@@ -32,7 +35,7 @@ _ENDING = Status.closing, Status.closed
 class Order:
     """A job for a worker. Unpickling it does the job, and gives the answer for `unpack`.
 
-    So the task is `pickle.loads` of some bytes: the scheduler needs no Undersong, and has no
+    So a task is `pickle.loads` of a list of them: the scheduler needs no Undersong, and has no
     path or credential to show in a log or on its dashboard.
     """
 
@@ -62,14 +65,16 @@ async def interview(edition: Edition, folders: list[Path], dask_worker: Worker) 
 class _Processes:
     """The pool of one Dask worker. It ends when idle, since a coordinator may never say goodbye."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, worker: Worker) -> None:
         # A nanny's worker is a daemon, which may have no children lest they outlive it. Ours
         # watch their parent, and follow it.
         multiprocessing.current_process().daemon = False
         # With this, which a nanny sets, glibc maps and unmaps every large array afresh. That cost
         # the analysis a third of its speed.
         os.environ.pop("MALLOC_TRIM_THRESHOLD_", None)
-        self._workers = Workers(count)
+        self._workers = Workers(worker.state.nthreads)
+        timers = (x for name, x in worker.periodic_callbacks.items() if name in _SAMPLERS)
+        self._usual_ms = {timer: timer.callback_time for timer in timers}
         self._lock = threading.Lock()
         self._users = 0
         self._closing: threading.Timer | None = None
@@ -81,18 +86,25 @@ class _Processes:
         """The job's future. Leaving early kills its process."""
         with self._lock:
             future = self._workers.submit(job, *arguments, timeout_s=timeout_s)
-            self._users += 1
+            self._count(+1)
         try:
             yield future
         finally:
             future.cancel()
             with self._lock:
-                self._users -= 1
+                self._count(-1)
                 if self._closing:
                     self._closing.cancel()
                 self._closing = threading.Timer(_LINGER_S, self._close_if_idle)
                 self._closing.daemon = True
                 self._closing.start()
+
+    def _count(self, more: int) -> None:
+        """Sampling slows only while every thread is ours, so other users' profiles stay true."""
+        self._users += more
+        least_ms = _SELDOM_MS if self._users >= self._workers.count else 0
+        for timer, usual_ms in self._usual_ms.items():
+            timer.callback_time = max(usual_ms, least_ms)
 
     def _close_if_idle(self) -> None:
         with self._lock:
@@ -102,7 +114,7 @@ class _Processes:
 
 @cache
 def _processes(worker: Worker) -> _Processes:
-    return _Processes(worker.state.nthreads)
+    return _Processes(worker)
 
 
 def _carry_out(
