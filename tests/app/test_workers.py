@@ -4,6 +4,7 @@ import sys
 
 import psutil
 
+from tests.waiting import until
 from undersong.app.workers import Workers
 
 
@@ -11,6 +12,16 @@ def test_workers_yield_to_other_programs():
     with Workers(1) as workers:
         worker = psutil.Process(workers.submit(os.getpid, timeout_s=60).result())
         assert worker.nice() > psutil.Process().nice()
+
+
+def test_a_pool_that_an_idle_workers_death_has_broken_leaves_no_process_behind():
+    with Workers(2) as workers:
+        killed = workers.submit(os.getpid, timeout_s=60).result()
+        first = set(workers._pool._pool_manager.worker_manager.workers)
+        psutil.Process(killed).kill()
+        until(lambda: not workers._pool.active)
+        assert workers.submit(os.getpid, timeout_s=60).result() not in first
+        assert not any(map(psutil.pid_exists, first))
 
 
 def test_a_script_needs_no_main_guard_and_its_death_leaves_no_worker(tmp_path):

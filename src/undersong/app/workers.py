@@ -71,12 +71,14 @@ class Workers:
         self.count = count
         self._background = background
         self._pool: ProcessPool | None = None
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def submit(self, job: Callable[..., T], *arguments: object, timeout_s: float) -> Future[T]:
         with self._lock:
-            if self._pool is None or not self._pool.active:
-                self._pool = _start_pool(self.count, self._background)
+            # One worker's death can break Pebble's pool, which leaves the others running.
+            if self._pool and not self._pool.active:
+                self.close()
+            self._pool = self._pool or _start_pool(self.count, self._background)
             return self._pool.schedule(job, arguments, timeout=timeout_s)
 
     def close(self) -> None:
