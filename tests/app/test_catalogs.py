@@ -8,8 +8,7 @@ import pytest
 from pebble import ProcessExpired
 
 from undersong import Library, UndersongError
-from undersong.app import catalogs as module
-from undersong.app import folders, shelf
+from undersong.app import builder, folders, shelf
 from undersong.app.catalogs import Catalogs
 from undersong.app.session import Session
 from undersong.app.station import refitter
@@ -21,6 +20,9 @@ from undersong.store import catalog, roots
 
 class Thread(ThreadPoolExecutor):
     """Stands for the worker, which would not know how low the bar for a snapshot is here."""
+
+    def __init__(self, count, *, background):
+        super().__init__(count)
 
     def submit(self, job, *arguments, timeout_s):
         return super().submit(job, *arguments)
@@ -40,7 +42,7 @@ class Unborn(Thread):
 @pytest.fixture
 def library(scanned_home, monkeypatch):
     monkeypatch.setattr(catalog, "WORTH_KEEPING", 1)
-    monkeypatch.setattr(module, "Workers", Thread)
+    monkeypatch.setattr(builder, "Workers", Thread)
     for duty in "_FITTING_DUTY", "_BUILDING_DUTY", "_SILENT_DUTY":
         monkeypatch.setattr(refitter, duty, 0)
     with Library(scanned_home) as library:
@@ -153,7 +155,7 @@ def test_a_session_keeps_to_its_folder_when_a_track_has_left_it(library, catalog
 def test_an_exclusion_holds_at_once_and_is_caught_up_with_whatever_the_worker_does(
     library, catalogs, monkeypatch, pool
 ):
-    monkeypatch.setattr(module, "Workers", pool)
+    monkeypatch.setattr(builder, "Workers", pool)
     drop(library, below=4)
     session, kept = opened(library, catalogs), {track.id for track in library.tracks()}
     assert session.playable == 12
@@ -219,7 +221,7 @@ def test_a_folder_that_comes_during_a_build_does_not_bring_the_next_into_the_ser
 
     catalogs(())
     drop(library, below=4)
-    monkeypatch.setattr(module, "Workers", Overtaken)
+    monkeypatch.setattr(builder, "Workers", Overtaken)
     monkeypatch.delattr(Catalogs, "_fresh")
     catalogs.refresh(())
     assert catalogs(())[1].playable.sum() == 9

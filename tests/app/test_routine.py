@@ -26,9 +26,16 @@ def test_a_routine_outlives_its_failures_and_logs_a_lasting_one_once(caplog):
 
 def test_news_of_a_session_reaches_only_those_who_follow_it():
     news, told = News(), []
-    news.subscribe(lambda: told.append("index"))
-    with news.following(lambda: told.append("ana"), "ana"):
+    with news.following(lambda: told.append(profile), "ana"):
         for profile in "bo", "ana", None:
             news.announce(profile)
     news.announce("ana")
-    assert told == ["ana", "index", "ana"]
+    assert told == ["ana", None]
+
+
+def test_what_is_shown_is_news_only_when_it_has_changed():
+    news, told = News(), []
+    with news.following(lambda: told.append(track), "ana"):
+        for turn, track in enumerate("aab"):
+            news.announce_changes({"ana": track, "bo": turn})
+    assert told == ["a", "b"]

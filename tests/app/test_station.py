@@ -6,8 +6,9 @@ from filelock import FileLock
 
 from tests.build import tone
 from tests.waiting import until
-from undersong import Library, Situation
+from undersong import Library, Situation, UndersongError
 from undersong.app import folders, shelf
+from undersong.app.keeping import erasing
 from undersong.app.station import Station, upkeep
 from undersong.domain.erasure import Erasure
 from undersong.domain.situation import System
@@ -108,9 +109,21 @@ def test_erasing_ends_what_was_heard_and_keeps_to_the_folders(scanned_home, demo
         assert (session.within, session.state.past, library.listens()) == ((demo_music,), (), [])
 
 
+def test_an_erasure_that_fails_leaves_the_session_in_its_folders(library, music, monkeypatch):
+    def fail(*_):
+        raise UndersongError("The disk is full.")
+
+    station = Station(library)
+    station.play("default", Situation(), [music / "two"])
+    monkeypatch.setattr(erasing, "delete", fail)
+    with pytest.raises(UndersongError, match="full"):
+        station.erase("default", Erasure(("listens",), None, None))
+    assert station.session("default").within == (music / "two",)
+
+
 def test_a_dismissed_listeners_leaving_tab_opens_no_session(library):
     station = Station(library)
     station.session("guest")
     station.dismiss("guest")
     station.send("guest", e.OutputLeft("tab"))
-    assert not station._sessions
+    assert not station.sessions.every()

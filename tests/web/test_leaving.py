@@ -72,5 +72,5 @@ def test_a_removed_members_session_ends_and_keeps_its_last_listen(household):
     household.accounts.remove("cleo")
     departures.look()
     station.send("cleo", OutputLeft("tab"))  # As her stream does when it ends.
-    assert ("cleo" in station._sessions, station.session("ana")) == (False, anas)
+    assert (station.sessions.get("cleo"), station.session("ana")) == (None, anas)
     assert [x.heard_s for x in household.library.as_heard_by("cleo").listens()] == [5]

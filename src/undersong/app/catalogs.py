@@ -2,23 +2,19 @@
 
 import threading
 from collections.abc import Collection
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from undersong.app import shelf
-from undersong.app.workers import Workers, outcome
+from undersong.app.builder import Builder
 from undersong.audio import traits
 from undersong.domain.catalog import Catalog
-from undersong.store import catalog, roots, stamps
+from undersong.store import catalog, roots
 from undersong.store.database import Database
 
 Folders = tuple[Path, ...]
 Stamped = tuple[int, Catalog]
 """With the library's stamp when it was built."""
-
-_HUNG_AFTER_S = 1800.0
 
 
 class Catalogs:
@@ -28,7 +24,7 @@ class Catalogs:
         self._database = database
         self._held: dict[Folders, Stamped] = {}
         self._loading = threading.Lock()
-        self._closed: Future[None] = Future()
+        self._builder = Builder(database)
 
     def __call__(self, within: Folders) -> Stamped:
         """For a session, whose catalog is then held and refreshed."""
@@ -41,12 +37,11 @@ class Catalogs:
 
     def at_hand(self, within: Folders = ()) -> Catalog:
         """For a list or a report: a session's, or else one that is up to date."""
-        with self._database.read() as db:
-            wanted, stamp = roots.branches(db, within), stamps.read(db).library
-            for folders, (_, held) in self._held.copy().items():
-                if roots.branches(db, folders) == wanted:
-                    return held
-        if (saved := self._saved(within)) and saved[0] != stamp:
+        wanted = self._branches(within)
+        for folders, (_, held) in self._held.copy().items():
+            if self._branches(folders) == wanted:
+                return held
+        if (saved := self._saved(within)) and saved[0] != shelf.revision(self._database).library:
             saved = self._built_apart(within)
         return (saved or self._fresh(within))[1]
 
@@ -55,41 +50,29 @@ class Catalogs:
         return held[0] if (held := self._held.get(within)) else None
 
     def refresh(self, within: Folders) -> None:
-        built = self._built_apart(within)
-        if not self._closed.done():
-            self._held[within] = built or self._fresh(within)
+        self._held[within] = self._built_apart(within) or self._fresh(within)
 
     def keep_only(self, wanted: Collection[Folders]) -> None:
         for within in self._held.copy().keys() - wanted:
             del self._held[within]
 
     def close(self) -> None:
-        self._closed.set_result(None)
+        self._builder.close()
 
     def _built_apart(self, within: Folders) -> Stamped | None:
-        """In a worker, so that no press waits for the interpreter.
-
-        None if that fails or leaves no snapshot, as on a full disk.
-        """
+        """None if the worker fails or leaves no snapshot, as on a full disk."""
         while True:
             among = self._branches(within)
-            built = self._try_apart(within)
+            stamp = self._builder.run(partial(_build, within))
+            if (saved := self._saved(within)) and saved[0] == stamp:
+                return saved
             # One that was made while a folder came or went is of no use, and no failure.
-            if built or self._closed.done() or self._branches(within) == among:
-                return built
+            if self._branches(within) == among:
+                return None
 
     def _branches(self, within: Folders) -> list[roots.Branch]:
         with self._database.read() as db:
             return roots.branches(db, within)
-
-    def _try_apart(self, within: Folders) -> Stamped | None:
-        with suppress(OSError), Workers(1) as workers:
-            job = workers.submit(_build, self._database.path, within, timeout_s=_HUNG_AFTER_S)
-            either: list[Future[Any]] = [job, self._closed]
-            wait(either, return_when=FIRST_COMPLETED)
-            if job.done() and (saved := self._saved(within)) and saved[0] == outcome(job):
-                return saved
-        return None
 
     def _fresh(self, within: Folders) -> Stamped:
         return shelf.stamped_catalog(self._database, within)
@@ -100,6 +83,5 @@ class Catalogs:
             return catalog.latest(db, traits.VERSION, among, shelf.snapshots(self._database))
 
 
-def _build(path: Path, within: Folders) -> int:
-    with closing(Database(path)) as database:
-        return shelf.stamped_catalog(database, within)[0]
+def _build(within: Folders, database: Database) -> int:
+    return shelf.stamped_catalog(database, within)[0]

@@ -10,15 +10,13 @@ class News:
     """Listeners are called from any thread, and must not block."""
 
     def __init__(self) -> None:
-        self._listeners: dict[Listener, str | None] = {}
-
-    def subscribe(self, listener: Listener, profile: str | None = None) -> None:
-        """Hear of what concerns everybody, and of this profile's session."""
-        self._listeners[listener] = profile
+        self._listeners: dict[Listener, str] = {}
+        self._shown: dict[str | None, object] = {}
 
     @contextmanager
     def following(self, listener: Listener, profile: str) -> Iterator[None]:
-        self.subscribe(listener, profile)
+        """Hear of what concerns everybody, and of this profile's session."""
+        self._listeners[listener] = profile
         try:
             yield
         finally:
@@ -29,3 +27,10 @@ class News:
         for listener, wanted in self._listeners.copy().items():
             if profile in (None, wanted):
                 listener()
+
+    def announce_changes(self, shown: dict[str | None, object]) -> None:
+        """Of each profile, or of everybody under None, whose part differs from the last call's."""
+        before, self._shown = self._shown, shown
+        for profile in shown:
+            if shown[profile] != before.get(profile):
+                self.announce(profile)

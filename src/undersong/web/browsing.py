@@ -8,7 +8,6 @@ from pydantic import Field
 from pydantic.dataclasses import dataclass
 
 from undersong.app.browsing import atlas, pages
-from undersong.app.browsing.browser import Browser
 from undersong.app.browsing.shown import Page, ShownAlbum, ShownArtist, ShownTrack
 from undersong.app.station import Station
 from undersong.domain.region import Plane, Region
@@ -43,9 +42,7 @@ Part = Annotated[slice, Depends(_part)]
 
 
 def browsing_routes(station: Station) -> APIRouter:
-    router, browser = APIRouter(), Browser(station.library.database)
-    station.news.subscribe(browser.follow)
-    browser.follow()
+    router, browser = APIRouter(), station.browser
 
     @router.get("/search", response_model=pages.Results)
     def search(part: Part, q: Words = "") -> Json:

@@ -1,5 +1,7 @@
 """The index of a real store, as the library changes."""
 
+from contextlib import closing
+
 import pytest
 
 from benchmarks.generate import generate
@@ -7,6 +9,7 @@ from tests.waiting import until
 from undersong import Library
 from undersong.app.browsing import browser, forgiving
 from undersong.app.browsing.browser import Browser
+from undersong.app.workers import Workers
 
 
 @pytest.fixture
@@ -32,9 +35,19 @@ def test_a_large_library_answers_from_the_last_runs_index_while_a_worker_makes_t
     with Library() as library:
         browser.load(library.database)
         lose_all_but(library, 510)
-        found = Browser(library.database)
-        assert len(found.index.tracks) == 520
-        until(lambda: len(found.index.tracks) == 510)
+        with closing(found := Browser(library.database)):
+            assert len(found.index.tracks) == 520
+            found.start()
+            until(lambda: len(found.index.tracks) == 510)
+
+
+def test_an_index_is_made_though_no_worker_can_start(library, monkeypatch):
+    def fail(*_, **__):
+        raise BlockingIOError
+
+    monkeypatch.setattr(browser, "_FEW", 1)
+    monkeypatch.setattr(Workers, "submit", fail)
+    assert len(Browser(library.database).index.tracks) == 12
 
 
 def test_a_command_forgives_only_when_nothing_matches(library):

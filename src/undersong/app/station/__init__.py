@@ -1,13 +1,12 @@
 """All that runs behind a server: the sessions, the work in the background, and news of both."""
 
-import threading
 from collections.abc import Iterable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Self
 
 from undersong.app import folders, shelf
+from undersong.app.browsing.browser import Browser
 from undersong.app.catalogs import Catalogs
 from undersong.app.home import Folder
 from undersong.app.keeping import daily, erasing
@@ -22,7 +21,9 @@ from undersong.app.sensing import Sensing
 from undersong.app.servers.scrobbling import Scrobbler
 from undersong.app.session import Session
 from undersong.app.station.heap import Heap
+from undersong.app.station.planner import Planner
 from undersong.app.station.refitter import Refitter
+from undersong.app.station.sessions import Sessions
 from undersong.app.station.upkeep import Upkeep
 from undersong.app.weather.watch import Watch
 from undersong.app.welcome import Welcome
@@ -31,7 +32,6 @@ from undersong.domain.errors import UndersongError
 from undersong.domain.situation import DEFAULT_SITUATION, Situation
 from undersong.guides.weather.kinds import NOW
 from undersong.mix.events import Answered, Event, Failed, OutputLeft
-from undersong.store import stamps
 
 _TICK_S, _SILENT_TICK_S = 0.5, 0.1
 # Listing a large library would slow the server's start, and its music is ready without that.
@@ -52,12 +52,11 @@ class Station:
         self.news = News()
         self.mpd = Outputs(library.database, self.session, self.news)
         self.publisher = Publisher(library)
-        self._sessions: dict[str, Session] = {}
-        self._doors: dict[str, threading.Lock] = {}
-        self._obeyed: dict[str, int] = {}
-        self._told: dict[str | None, object] = {}
+        self.browser = Browser(library.database)
+        self.sessions = Sessions(library.database, self.sensing, self._catalogs)
         self._refitter = Refitter(library.database, self._catalogs)
-        self._weather = Watch(library.database, lambda: list(self._sessions))
+        self._planner = Planner(library.database)
+        self._weather = Watch(library.database, lambda: [x.profile for x in self.sessions.every()])
         self._backups = Routine("backups", self._back_up, first_s=_FIRST_BACKUP_S, retry_s=_HOUR_S)
         self._running = ExitStack()
 
@@ -71,11 +70,11 @@ class Station:
             fitting = Routine("fitting", self._refit, retry_s=_TICK_S)
             planning = Routine("planning", self._plan, retry_s=_TICK_S)
             outside = self._weather, self.publisher, Scrobbler(self.library.database)
-            for service in self.upkeep, *outside, self._backups, fitting:
+            for service in self.upkeep, *outside, self._backups, self.browser, fitting:
                 service.start()
                 stack.callback(service.close)
             stack.callback(self._catalogs.close)
-            stack.callback(self._close_sessions)
+            stack.callback(self.sessions.close)
             planning.start()
             stack.callback(planning.close)
             stack.callback(self.mpd.close)
@@ -92,7 +91,7 @@ class Station:
         With None it keeps to the folders that it has.
         """
         within = None if named is None else folders.remember(self.library.database, named)
-        session, new = self._obtain(profile, situation, within or ())
+        session, new = self.sessions.obtain(profile, situation, within or ())
         if within is not None:
             known = session.playable if new else 0
             self.upkeep.scan(
@@ -105,10 +104,10 @@ class Station:
         self.news.announce(profile)
 
     def session(self, profile: str) -> Session:
-        return self._sessions.get(profile) or self._obtain(profile)[0]
+        return self.sessions.get(profile) or self.sessions.obtain(profile)[0]
 
     def send(self, profile: str, event: Event) -> None:
-        if isinstance(event, OutputLeft) and profile not in self._sessions:
+        if isinstance(event, OutputLeft) and not self.sessions.get(profile):
             return
         if isinstance(event, Failed):
             self.upkeep.scan_soon()  # Most likely the file was moved.
@@ -131,22 +130,18 @@ class Station:
         To `scrub` the traces rewrites all that is stored. Otherwise that is done within the hour.
         """
         erasure.check()
-        if (session := self._sessions.get(profile)) and erasure.covers("moods"):
+        if (session := self.sessions.get(profile)) and erasure.covers("moods"):
             if (situation := session.state.situation).mood:
                 session.redirect(replace(situation, mood=None) or DEFAULT_SITUATION, session.within)
             if question := session.state.question:  # Its answer would name the journey.
                 session.send(Answered(question.about.entry or ""))
         afresh = not erasure.dated and (erasure.covers("listens") or erasure.covers("settings"))
         on_mpd = afresh and self.mpd.detach(profile)
-        with self._door(profile), ExitStack() as stack:
-            if afresh:
-                self._end(profile)
+        with self.sessions.barred(profile, afresh=afresh), ExitStack() as stack:
             if self.sensing.status.profile == profile:
                 self.sensing.close()
                 stack.callback(self.sensing.resume)
             erased = erasing.delete(self.library.as_heard_by(profile), erasure)
-            if session and afresh:
-                self._open(profile, None, session.within)
         if session and not afresh:
             session.refit()
         if on_mpd:
@@ -160,8 +155,7 @@ class Station:
     def dismiss(self, profile: str) -> None:
         """End the profile's session, and with it all that is done for the profile unasked."""
         self.mpd.detach(profile)
-        with self._door(profile):
-            self._end(profile)
+        self.sessions.end(profile)
 
     def notices(self, session: Session) -> list[str]:
         """What the listener should know, above all why it is silent."""
@@ -179,76 +173,27 @@ class Station:
         self.upkeep.pause(paused)
         self.news.announce()
 
-    def _obtain(
-        self, profile: str, situation: Situation | None = None, within: tuple[Path, ...] = ()
-    ) -> tuple[Session, bool]:
-        """The profile's session, and whether it was opened just now. Nobody else waits for that."""
-        with self._door(profile):
-            if session := self._sessions.get(profile):
-                return session, False
-            return self._open(profile, situation, within), True
-
-    def _door(self, profile: str) -> threading.Lock:
-        """Held while the profile's session is opened or ended."""
-        return self._doors.setdefault(profile, threading.Lock())
-
-    def _open(self, profile: str, situation: Situation | None, within: tuple[Path, ...]) -> Session:
-        session = self._sessions[profile] = Session(
-            self.library.database,
-            profile,
-            situation,
-            within,
-            sensing=self.sensing,
-            catalogs=self._catalogs,
-        )
-        return session
-
-    def _end(self, profile: str) -> None:
-        self._told.pop(profile, None)
-        if ended := self._sessions.pop(profile, None):
-            ended.close()
-
-    def _close_sessions(self) -> None:
-        with ExitStack() as stack:
-            for session in list(self._sessions.values()):
-                stack.callback(session.close)
-
     def _back_up(self) -> float:
         daily.look_after(self.library.database)
         return _HOUR_S
 
     def _refit(self) -> float:
-        if session := self._refitter.step(list(self._sessions.values())):
+        if session := self._refitter.step(self.sessions.every()):
             self.news.announce(session.profile)
         self._heap.trim()
         return _SILENT_TICK_S if session else self._tick_s()
 
     def _plan(self) -> float:
         """Fill each queue, and tell of what has changed without a press."""
-        for profile, session in list(self._sessions.items()):
-            with self.library.database.read() as db:
-                news = stamps.read(db, profile).news
-            # A ban from another program does not wait for its turn, as a refit may.
-            if self._obeyed.get(profile) != news:
-                session.obey()
-                self._obeyed[profile] = news
-            with suppress(UndersongError):  # It says so among its notices.
-                session.recover()
-            while session.plan_ahead():
-                pass
-            self._tell(profile, (session.state.entries, self.notices(session)))
-        self._tell(None, (self.upkeep.progress, self.sensing.status))
+        shown: dict[str | None, object] = {None: (self.upkeep.progress, self.sensing.status)}
+        for session in self.sessions.every():
+            self._planner.step(session)
+            shown[session.profile] = session.state.entries, self.notices(session)
+        self.news.announce_changes(shown)
         return self._tick_s()
 
-    def _tell(self, profile: str | None, news: object) -> None:
-        if news != self._told.get(profile):
-            self._told[profile] = news
-            self.news.announce(profile)
-
     def _tick_s(self) -> float:
-        awaited = not self.upkeep.idle and any(
-            x.state.silent for x in list(self._sessions.values())
-        )
+        awaited = not self.upkeep.idle and any(x.state.silent for x in self.sessions.every())
         return _SILENT_TICK_S if awaited else _TICK_S
 
 

@@ -1,11 +1,10 @@
 """Keeping the sessions up with the store, whether this program or another changed it."""
 
-import time
 from collections.abc import Collection
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from undersong.app.catalogs import Catalogs
+from undersong.app.duty import Duty
 from undersong.app.session import Session
 from undersong.store import stamps
 from undersong.store.database import Database
@@ -14,28 +13,11 @@ from undersong.store.database import Database
 _FITTING_DUTY, _BUILDING_DUTY, _SILENT_DUTY = 25, 5, 3
 
 
-@dataclass(slots=True)
-class _Chore:
-    """When it last began, and how long it took."""
-
-    began: float = 0.0
-    took_s: float = 0.0
-
-    def due(self, duty: float) -> bool:
-        return time.monotonic() >= self.began + self.took_s * duty
-
-    def __enter__(self) -> None:
-        self.began = time.monotonic()
-
-    def __exit__(self, *_: object) -> None:
-        self.took_s = time.monotonic() - self.began
-
-
 class Refitter:
     def __init__(self, database: Database, catalogs: Catalogs) -> None:
         self._database, self._catalogs = database, catalogs
-        self._building = _Chore()
-        self._fitting: WeakKeyDictionary[Session, _Chore] = WeakKeyDictionary()
+        self._building = Duty()
+        self._fitting: WeakKeyDictionary[Session, Duty] = WeakKeyDictionary()
 
     def step(self, sessions: Collection[Session]) -> Session | None:
         """Do what is most urgent, and give the session that was fitted again, if one was."""
@@ -47,15 +29,17 @@ class Refitter:
         for session in sorted(behind, key=lambda x: not x.state.silent):
             # What is the listener's own doing need not wait for the whole household.
             sharers = len(sessions) if session.revision[1:] == wanted[session][1:] else 1
-            chore = self._fitting.setdefault(session, _Chore())
-            if chore.due(_SILENT_DUTY if session.state.silent else _FITTING_DUTY * sharers):
-                with chore:
+            fitting = self._fitting.setdefault(session, Duty())
+            if not fitting.rest_s(
+                _SILENT_DUTY if session.state.silent else _FITTING_DUTY * sharers
+            ):
+                with fitting:
                     session.refit()
                 return session
         # Only once all have the last one, so that no more than two are in memory.
         lagging = any(x.revision.library != wanted[x].library for x in sessions)
         outdated = {x.within for x in sessions if wanted[x].library != library}
-        if outdated and not lagging and self._building.due(_BUILDING_DUTY):
+        if outdated and not lagging and not self._building.rest_s(_BUILDING_DUTY):
             with self._building:
                 for within in outdated:
                     self._catalogs.refresh(within)
