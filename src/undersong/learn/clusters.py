@@ -1,15 +1,13 @@
-"""K-means, and the two usual ways of judging how many clusters there are."""
+"""The two usual ways of judging how many clusters there are."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances, silhouette_score
-from threadpoolctl import threadpool_limits
 
-_RESTARTS = 10
+from undersong.learn.k_means import partition
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -20,14 +18,6 @@ class Clustering:
     """The sum of the square distances from the points to their centres."""
     silhouette: float | None
     """From -1 to 1, higher for better parted clusters. One cluster alone has none."""
-
-
-def partition(points: NDArray[np.floating], count: int) -> tuple[NDArray[np.intp], float]:
-    """Each of the (n, dimensions) points' cluster, and the squared error."""
-    # On a busy machine, threads that wait for each other take many times as long as one alone.
-    with threadpool_limits(1, "openmp"):
-        model = KMeans(count, n_init=_RESTARTS, random_state=0).fit(points)
-    return model.labels_.astype(np.intp), float(model.inertia_)
 
 
 def k_means(points: NDArray[np.floating], counts: Iterable[int]) -> dict[int, Clustering]:

@@ -7,6 +7,7 @@ from undersong.domain.catalog import Rows
 from undersong.domain.weather import Variable, Weather
 from undersong.guides.weather import indices
 from undersong.guides.weather.days import column
+from undersong.learn.k_means import partition
 
 CLUSTERS = 8
 
@@ -47,8 +48,6 @@ class Features:
     """A variable that the training days lack, or that never varies in them, is left out."""
 
     def __init__(self, training: Weather) -> None:
-        from undersong.learn.clusters import partition  # scikit-learn takes a second to import.
-
         told = {name: x[np.isfinite(x)] for name, x in variables(training).items()}
         self._seen = {name: x for name, x in told.items() if len(x) and np.ptp(x) > 0}
         self._mean = np.array([x.mean() for x in self._seen.values()])
