@@ -13,7 +13,7 @@ from studies.weather import cities
 from undersong.domain.weather import Weather
 from undersong.guides.weather import days, trial, verdict
 from undersong.guides.weather.events import events
-from undersong.guides.weather.split import Split, best
+from undersong.guides.weather.split import Split
 
 
 def elsewhen(weather, count):
@@ -35,7 +35,7 @@ def main():
     split = Split.of(plays, weather, by_time=True)
     skies = {"no": Weather(), "real": weather, "shuffled": trial.shuffled(weather, plays.dates, 0)}
     skies |= {f"other {x}": sky for x, sky in enumerate(elsewhen(weather, arguments.models), 1)}
-    hits = {name: split.hits(best(x)) for name, x in trial.of_ours(split, skies).items()}
+    hits = {name: split.hits(x) for name, x in trial.of_ours(split, skies).items()}
     for name, daily in hits.items():
         gain = (daily - hits["no"]) / hits["no"].mean()
         print(

@@ -39,15 +39,15 @@ def main():
     plays, weather = cities.load(arguments)
     sky, first, seed = days.on(weather, plays.dates), len(plays.artist), arguments.seed
     wet = days.column(sky, Variable.RAIN) == 1
-    real = trial.of_ours(Split.of(plays, weather, by_time=True), {"real": weather})["real"]
+    real = np.vstack(list(trial.our_chances(Split.of(plays, weather, by_time=True), [weather])))
     skies = {"default": weather, "shuffled": trial.shuffled(weather, plays.dates, seed)}
     for chance in arguments.chances:
         for name, favoured, ratio in ("wet", wet, RATIO), ("dry", ~wet, 1 / RATIO):
             truth = np.where(favoured, chance, chance / RATIO)
             split = Split.of(plant(plays, truth, arguments.songs, seed), weather, by_time=True)
-            chances = trial.of_ours(split, skies)
-            chances["oracle"] = np.c_[real, np.tile(truth[split.tested, None], arguments.songs)]
-            hits = {model: split.hits(best(scores)) for model, scores in chances.items()}
+            known = np.c_[real, np.tile(truth[split.tested, None], arguments.songs)]
+            lists = trial.of_ours(split, skies) | {"oracle": best(known)}
+            hits = {model: split.hits(songs) for model, songs in lists.items()}
             ours, oracle = (hits[model] - hits["shuffled"] for model in ("default", "oracle"))
             ties = verdict.judge({"songs": split.plays}, events(sky, weather)).ties["songs"]
             rain = [tie for tie in ties if tie.event == "rain"]

@@ -18,7 +18,7 @@ def means(tried):
 
 def ours(plays, **skies):
     split = Split.of(plays, WEATHER, by_time=True)
-    return {name: split.hits(best(x)).mean() for name, x in trial.of_ours(split, skies).items()}
+    return {name: split.hits(x).mean() for name, x in trial.of_ours(split, skies).items()}
 
 
 @pytest.mark.parametrize("by_time", [False, True])
@@ -65,7 +65,7 @@ def test_ours_follows_the_temperature_where_songs_never_come_or_go():
         return np.take_along_axis(chances[split.tested], best(scores), axis=1).sum()
 
     # Habit and events alone reach 0.93.
-    found = trial.of_ours(split, {"real": weather})["real"]
+    found = np.vstack(list(trial.our_chances(split, [weather])))
     assert expected(found) > 0.96 * expected(chances[split.tested])
 
 
@@ -88,7 +88,7 @@ def test_ours_learns_that_songs_come_back_in_their_season():
     phase = (weather.days[:, None] - 365.25 * np.arange(300) / 300) % 365.25
     plays = log(weather, np.where(phase < 30, 0.6, 0.002))
     split = Split(plays, np.arange(len(plays.dates) - 10, len(plays.dates)), by_time=True)
-    chances = trial.of_ours(split, {"blind": Weather()})["blind"]
+    chances = np.vstack(list(trial.our_chances(split, [Weather()])))
     arriving, off = phase[-10:] < 2, (phase[-10:] > 100) & (phase[-10:] < 300)
     assert chances[arriving].mean() > 10 * chances[off].mean()
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undersong.domain.arrays import Floats
 from undersong.domain.catalog import Column, Mask, Rows
 from undersong.guides.weather.days import YEAR
 from undersong.guides.weather.plays import Dates, Plays
@@ -64,10 +63,9 @@ class Habit:
     def played(self, song: Rows, day: Rows) -> Mask:
         return self._songs.holds(song, day)
 
-    def total(self, daily: Floats, song: Rows, day: Rows) -> Floats:
-        """The sum of a value for each of the plays' dates, over each song's days before its own."""
-        so_far = np.r_[0, np.cumsum(daily[self.plays.day])]
-        return np.asarray(so_far[self._songs.before(song, day)] - so_far[self._first[song]])
+    def entries(self, song: Rows, day: Rows) -> tuple[Rows, Rows]:
+        """Where each song's entries in the plays begin, and where those before its day end."""
+        return self._first[song], self._songs.before(song, day)
 
     def current(self, date: int, most: int) -> Rows:
         """The songs that have played most before this date, and most lately, in rising order."""
@@ -81,10 +79,10 @@ class Habit:
         return songs
 
     def past(self, song: Rows, date: Dates) -> Past:
-        """For songs that played before their dates."""
+        """For songs that played before their dates. One date may stand for all."""
         plays, songs, artists = self.plays, self._songs, self._artists
-        day, first, artist = plays.dates.searchsorted(date), self._first[song], plays.artist[song]
-        end, starts = songs.before(song, day), songs.before(song, day - WINDOWS)
+        day, artist = plays.dates.searchsorted(date), plays.artist[song]
+        (first, end), starts = self.entries(song, day), songs.before(song, day - WINDOWS)
         rates = (end - starts) / np.minimum(WINDOWS, day)
         runs = self._runs[end] - self._runs[starts[QUARTER]]
         nature = (runs + 0.5) / (end - starts[QUARTER] + 1), np.log(day - plays.day[first]) / 5

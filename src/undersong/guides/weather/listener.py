@@ -39,12 +39,9 @@ class Listener:
         rows = catalog.rows(heard.track)
         self.plays = Plays.of(heard.date[rows >= 0], rows[rows >= 0], catalog.artist)
         self._traits = prior.standard_traits(catalog)
-        self._habit = Habit(self.plays)
-        self._happened = events(days.on(weather, self.plays.dates), weather)
-        sounds = (
-            sound.describe(catalog, self._traits) if np.isfinite(self._happened).any() else None
-        )
-        self._model = Default(self._habit, weather, self._happened, sound=sounds, lessons=_LESSONS)
+        happened = events(days.on(weather, self.plays.dates), weather)
+        sounds = sound.describe(catalog, self._traits) if np.isfinite(happened).any() else None
+        self._model = Default(Habit(self.plays), weather, happened, sound=sounds, lessons=_LESSONS)
 
     def in_kind(self, kind: str, date: int) -> Voices:
         today = self._model.effects.typical(EVENTS.index(kind))
@@ -65,6 +62,6 @@ class Listener:
                 fading = 1 / (1 + effects.sound.precision[EVENTS.index(kind)] * _PRIOR_ERROR**2)
                 trust = max(fading, least_prior * max(1 - float(shown), 0))
             weights += share * trust * np.array(prior.PRIORS[kind].weights, np.float32)
-        chances = self._model.chances(self._habit, self._happened, date, today)
+        chances = self._model.chances(date, today)
         habit = _HABIT * np.log1p(chances * (len(chances) / (chances.sum() + 1e-9)))
         return Voices(effects.log_lift(unusual), self._traits @ weights, habit)

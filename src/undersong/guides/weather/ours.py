@@ -12,7 +12,7 @@ import numpy as np
 from undersong.domain.arrays import Floats
 from undersong.domain.catalog import Column, Rows
 from undersong.domain.weather import Weather
-from undersong.guides.weather import effects, warmth
+from undersong.guides.weather import effects
 from undersong.guides.weather.habit import (
     DAY,
     FOUR_DAYS,
@@ -24,6 +24,7 @@ from undersong.guides.weather.habit import (
     Habit,
 )
 from undersong.guides.weather.plays import Dates, Plays
+from undersong.guides.weather.warmth import Warmth
 from undersong.learn import logistic
 
 LESSONS = 40_000
@@ -55,33 +56,36 @@ class Default:
         """With the (days, events) of the weather on the habit's dates, and (songs, traits)."""
         self._weather = weather
         self.effects = effects.fit(habit.plays, happened, sound)
+        self.remember(habit, happened)
         song, day = _lessons(habit.plays, lessons)
         self._learnt = None
         if len(song):
-            features, odds = self._told(
-                habit, happened, song, habit.plays.dates[day], happened[day]
-            )
+            features, odds = self._told(song, habit.plays.dates[day], happened[day])
             self._learnt = logistic.fit(
                 features, habit.played(song, day)[:, None], penalty=_PENALTY, offset=odds
             )
 
-    def chances(self, habit: Habit, happened: Floats, date: int, today: Floats) -> Column:
-        """For every song, on a date with these (events,). The habit may have grown since."""
-        chances = np.zeros(len(habit.plays.artist), np.float32)
-        if len(song := habit.current(date, _CANDIDATES)):
-            features, odds = self._told(habit, happened, song, np.full(len(song), date), today)
+    def remember(self, habit: Habit, happened: Floats) -> None:
+        """Go by this past from now on, with what was learnt before it grew."""
+        self._habit, self._warmth = habit, Warmth(habit, self._weather)
+        unusual = self.effects.unusual(happened)
+        self._unusual_so_far = np.pad(np.cumsum(unusual, axis=0), ((1, 0), (0, 0)))
+
+    def chances(self, date: int, today: Floats) -> Column:
+        """For every song, on a date with these (events,)."""
+        chances = np.zeros(len(self._habit.plays.artist), np.float32)
+        if len(song := self._habit.current(date, _CANDIDATES)):
+            features, odds = self._told(song, np.array([date]), today)
             if self._learnt:
                 odds += self._learnt.odds(features)
             chances[song] = logistic.sigmoid(odds[:, 0])
         return chances
 
-    def _told(
-        self, habit: Habit, happened: Floats, song: Rows, date: Dates, today: Floats
-    ) -> tuple[Column, Column]:
+    def _told(self, song: Rows, date: Dates, today: Floats) -> tuple[Column, Column]:
         """(n, features), and the (n, 1) log odds that they correct, which are all a week has."""
-        rates, nature, rest = habit.past(song, date)
-        lifts = self._lifts(happened, song, habit.plays.dates.searchsorted(date), today)
-        warm = warmth.log_lift(habit, self._weather, song, date)
+        rates, nature, rest = self._habit.past(song, date)
+        lifts = self._lifts(song, self._habit.plays.dates.searchsorted(date), today)
+        warm = self._warmth.log_lift(song, date)
         single = np.vstack([np.sqrt(rates) - 0.5, nature - 0.5, rest - 0.5, warm / 2])
         pairs = [row * single[place:] for place, row in enumerate(single)]
         # A song of every day starts at nine chances in ten, and one of none at one in a hundred.
@@ -106,10 +110,9 @@ class Default:
         features[-len(weathered) :] *= say
         return features.T, ((1 - say) * by_habit + say * by_weather)[:, None]
 
-    def _lifts(self, happened: Floats, song: Rows, day: Rows, today: Floats) -> Column:
+    def _lifts(self, song: Rows, day: Rows, today: Floats) -> Column:
         """(`_WEATHERED`, n): the log of how much likelier today is than each window's days."""
-        effects = self.effects
-        so_far = np.pad(np.cumsum(effects.unusual(happened), axis=0), ((1, 0), (0, 0)))
+        effects, so_far = self.effects, self._unusual_so_far
         spans = np.minimum(WINDOWS[_WEATHERED], day)
         then = (so_far[day] - so_far[day - spans]) / spans[..., None].astype(np.float32)
         return effects.log_lift(effects.unusual(today), song) - effects.log_lift(then, song)

@@ -10,7 +10,7 @@ from undersong.domain.weather import Weather
 from undersong.guides.weather import days, trial
 from undersong.guides.weather.paper import Paper
 from undersong.guides.weather.plays import Plays
-from undersong.guides.weather.split import Split, best
+from undersong.guides.weather.split import Split
 
 _MONTHLY_MODELS = "popularity", "lr3", "als"
 _FACTORS, _SONGS_A_FACTOR = 3, 3
@@ -71,7 +71,7 @@ def of_paper(plays: Plays, weather: Weather, label: Callable[[int], str]) -> Tab
     split = Split.of(plays, weather, by_time=False)
     tried, paper = trial.of_paper(split, weather, 0, ["lr3"]), Paper(plays, weather)
     hits = {model: split.hits(tried.lists[model]) for model in _MONTHLY_MODELS}
-    hits["default"] = split.hits(best(trial.of_ours(split, {"default": weather})["default"]))
+    hits["default"] = split.hits(trial.of_ours(split, {"default": weather})["default"])
     month = days.months(split.dates)
     months = [
         Month(

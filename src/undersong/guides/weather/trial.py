@@ -1,7 +1,7 @@
 """The paper's test (its section 4.2): how many of a day's songs are among a model's hundred."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,7 +51,7 @@ def run(
     papers = of_paper(split, weather, seed)
     skies = {"default": weather, "default-shuffled": shuffled(weather, plays.dates, seed)}
     lists = {"popularity": papers.lists["popularity"], "recent": recent(split)} | papers.lists
-    lists |= {name: best(chances) for name, chances in of_ours(split, skies, sound).items()}
+    lists |= of_ours(split, skies, sound)
     return Trial(split, lists, papers.settings, papers.by_alpha)
 
 
@@ -67,14 +67,13 @@ def shuffled(weather: Weather, dates: Dates, seed: int) -> Weather:
 
 def recent(split: Split) -> Rows:
     """The top of the preceding four weeks. Among equals, the more popular."""
-    scores = []
+    lists = []
     for day, date in zip(split.tested, split.dates, strict=True):
         known = split.known_at(day)
         lately = (date - known.dates > 0) & (date - known.dates <= _RECENT_DAYS)
-        scores.append(
-            _or_popular(np.bincount(known.song, lately[known.day], len(known.artist)), known)
-        )
-    return best(np.array(scores))
+        times = np.bincount(known.song, lately[known.day], len(known.artist))
+        lists.append(best(_or_popular(times, known)[None]))
+    return np.vstack(lists)
 
 
 def of_paper(
@@ -102,24 +101,31 @@ def of_paper(
 
 def of_ours(
     split: Split, skies: Mapping[str, Weather], sound: Column | None = None
-) -> dict[str, Column]:
-    """Our model's (test days, songs) chances under each of these weathers."""
-    chances: dict[str, list[Column]] = defaultdict(list)
+) -> dict[str, Rows]:
+    """Our model's lists under each of these weathers."""
+    lists = np.stack([best(chances) for chances in our_chances(split, skies.values(), sound)], 1)
+    return dict(zip(skies, lists, strict=True))
+
+
+def our_chances(
+    split: Split, skies: Collection[Weather], sound: Column | None = None
+) -> Iterator[Column]:
+    """(skies, songs) for each test day in turn. All days at once could take gigabytes."""
+    dates = split.plays.dates
     for known, tested in split.rounds():
-        habit, models = Habit(known), {}
-        for name, weather in skies.items():
+        habit, models = Habit(known), []
+        for weather in skies:
             climate = days.on(weather, weather.days[weather.days <= known.dates[-1]])
-            happened = events(days.on(weather, split.plays.dates), climate)
-            past = happened[split.plays.dates.searchsorted(known.dates)]
-            models[name] = Default(habit, weather, past, sound=sound), happened
+            happened = events(days.on(weather, dates), climate)
+            past = happened[dates.searchsorted(known.dates)]
+            models.append((Default(habit, weather, past, sound=sound), happened))
         for day in tested:
             if split.by_time:
                 habit = Habit(split.known_at(day))
-            rows = split.plays.dates.searchsorted(habit.plays.dates)
-            for name, (model, happened) in models.items():
-                today = model.chances(habit, happened[rows], split.plays.dates[day], happened[day])
-                chances[name].append(_or_popular(today, habit.plays))
-    return {name: np.array(daily) for name, daily in chances.items()}
+                for model, happened in models:
+                    model.remember(habit, happened[:day])
+            chances = [model.chances(dates[day], happened[day]) for model, happened in models]
+            yield _or_popular(np.array(chances), habit.plays)
 
 
 def _or_popular(scores: Rows | Column, known: Plays) -> Column:
