@@ -27,9 +27,10 @@ class Lookup:
         """The row of a name, or else None or the default."""
 
     @classmethod
-    def of(cls, row_of: Mapping[str, int]) -> Self:
-        table = np.array([_hashes(row_of), np.fromiter(row_of.values(), np.uint64)])
-        return cls(np.ascontiguousarray(table[:, table[0].argsort()]))
+    def of(cls, digests: NDArray[np.uint64], rows: NDArray[np.integer]) -> Self:
+        """From the `digest` of each name, and its row. Of equal names, the first wins."""
+        distinct, first = np.unique(digests, return_index=True)
+        return cls(np.array([distinct, rows[first].astype(np.uint64)]))
 
     def __contains__(self, name: str) -> bool:
         return self.get(name) is not None
@@ -45,7 +46,7 @@ def look_up(row_of: Lookup | Mapping[str, int], names: Sequence[str]) -> NDArray
     if not isinstance(row_of, Lookup) or len(names) < _FEW:
         return np.fromiter(map(row_of.get, names, repeat(-1)), np.intp)
     (hashes, rows), found = row_of.table, np.full(len(names), -1, np.intp)
-    wanted = _hashes(names)
+    wanted = digests(names)
     order = wanted.argsort()  # Searches in rising order stay in the processor's cache.
     places = hashes.searchsorted(wanted[order])
     order, places = order[places < len(hashes)], places[places < len(hashes)]
@@ -55,13 +56,13 @@ def look_up(row_of: Lookup | Mapping[str, int], names: Sequence[str]) -> NDArray
 
 
 def _row(hashes: memoryview, rows: memoryview, name: str, default: int | None = None) -> int | None:
-    place = bisect_left(hashes, wanted := _hash(name))
+    place = bisect_left(hashes, wanted := digest(name))
     return rows[place] if place < len(hashes) and hashes[place] == wanted else default
 
 
-def _hash(name: str) -> int:
+def digest(name: str) -> int:
     return xxh3_64_intdigest(name.encode("utf-8", "surrogatepass"))
 
 
-def _hashes(names: Iterable[str]) -> NDArray[np.uint64]:
-    return np.fromiter(map(_hash, names), np.uint64)
+def digests(names: Iterable[str]) -> NDArray[np.uint64]:
+    return np.fromiter(map(digest, names), np.uint64)

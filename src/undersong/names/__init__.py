@@ -20,6 +20,8 @@ def fold(name: str) -> str:
 
     "Rêve d'Été!" gives "reve dete".
     """
+    if name.isascii():
+        return _SEPARATORS.sub(" ", name.lower().replace("'", "")).strip()
     letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold()).translate(_PLAIN)
     return _SEPARATORS.sub(" ", letters).strip()
 

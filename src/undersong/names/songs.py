@@ -30,19 +30,23 @@ def loosest(key: str) -> str:
     return key.rpartition("|")[2]
 
 
-def song_index(songs: Iterable[tuple[str | None, str | None, T]]) -> dict[str, T]:
-    """From each reading of these artists and titles to their value. Of equals, the last wins.
+def readings(artist: str | None, title: str | None) -> list[tuple[int, str]]:
+    """The keys under which a song that is owned can be found, each after its rank.
 
-    A whole credit outranks its first artist, who outranks the others.
+    A whole credit is 0. It outranks its first artist, who outranks the others.
     """
+    if not artist or not title:
+        return []
+    titles, ranked = title_keys(title), enumerate(credit(artist))
+    return [(rank, f"{x}\t{words}") for rank, names in ranked for x in names for words in titles]
+
+
+def song_index(songs: Iterable[tuple[str | None, str | None, T]]) -> dict[str, T]:
+    """From the `readings` of these artists and titles to their value. Of equals, the last wins."""
     ranks: tuple[dict[str, T], ...] = {}, {}, {}
     for artist, title, value in songs:
-        if artist and title:
-            titles = title_keys(title)
-            for rank, names in zip(ranks, credit(artist), strict=True):
-                for name in names:
-                    for words in titles:
-                        rank[f"{name}\t{words}"] = value
+        for rank, key in readings(artist, title):
+            ranks[rank][key] = value
     return ranks[2] | ranks[1] | ranks[0]
 
 

@@ -54,6 +54,7 @@ _RULED = frozenset(
 _BETWEEN_NUMBERS = re.compile(r"(?<=\d) (?=\d)")
 
 
+@lru_cache(maxsize=16)  # A title is often asked about twice in a row.
 def title_keys(title: str) -> tuple[str, ...]:
     """One key for each script that the title gives, with any Latin one last."""
     title = title.lower()

@@ -24,7 +24,7 @@ from undersong.domain.lookup import Lookup
 from undersong.domain.words import Words
 from undersong.store import drafts
 
-Value = NDArray[Any] | Words | Mapping[str, int] | tuple[object, ...]
+Value = NDArray[Any] | Words | Lookup | tuple[object, ...]
 
 WORTH_KEEPING = 2000
 """In rows. Fewer are read in a few milliseconds."""
@@ -39,7 +39,7 @@ class Snapshots:
     folder: Path
 
     def load(self, name: str, key: str) -> dict[str, Any] | None:
-        """What was saved under this name, if it was with this key. A mapping is a `Lookup`."""
+        """What was saved under this name, if it was with this key."""
         with suppress(OSError, ValueError), self._path(name).open("rb") as file:
             if json.loads(file.readline()) == [_FORMAT, key]:
                 described = json.loads(file.readline())
@@ -100,14 +100,14 @@ def _parted(value: Value) -> tuple[str, Sequence[object], NDArray[Any]]:
     match value:
         case Words():
             return "words", value.distinct, value.codes
-        case Mapping():
-            return "index", (), Lookup.of(value).table
+        case Lookup():
+            return "index", (), value.table
         case tuple():
             return "tuple", value, np.zeros(0)
     return "array", (), value
 
 
-def _joined(kind: str, texts: list[str], numbers: NDArray[Any]) -> Value | Lookup:
+def _joined(kind: str, texts: list[str], numbers: NDArray[Any]) -> Value:
     match kind:
         case "words":
             return Words(numbers, tuple(texts))

@@ -1,7 +1,6 @@
 """What a server calls each file of its root, and what its listener has made of it there."""
 
 import os
-from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -16,6 +15,14 @@ class Facts(NamedTuple):
     played_at: float | None
     starred: bool
     rating: int | None
+
+
+class Listed(NamedTuple):
+    id: str
+    size: int
+    tags: int
+    """A hash of them, which is the last part of its stamp."""
+    cover: str | None
 
 
 def of_root(db: Connection, root: int) -> dict[int, Facts]:
@@ -34,14 +41,14 @@ def put(db: Connection, file: int, facts: Facts) -> None:
     )
 
 
-def at(db: Connection, root: int, path: str) -> tuple[str, int, str | None] | None:
-    """The id, the size and the cover of the song at this path from the root."""
-    found: tuple[str, int, str | None] | None = db.execute(
-        """SELECT songs.id, size, cover FROM files JOIN songs ON file = files.id
+def at(db: Connection, root: int, path: str) -> Listed | None:
+    """The song at this path from the root."""
+    found = db.execute(
+        """SELECT songs.id, size, sheets, cover FROM files JOIN songs ON file = files.id
         WHERE root = ? AND path = ?""",
         [root, os.fsencode(path)],
     ).fetchone()
-    return found
+    return Listed(*found) if found else None
 
 
 def tracks(db: Connection, root: int) -> dict[int, str]:
@@ -54,11 +61,11 @@ def tracks(db: Connection, root: int) -> dict[int, str]:
     return dict(rows)
 
 
-def ids(db: Connection, root: int, tracks: Iterable[str]) -> dict[str, str]:
-    """The server's song for each track that it has: the very track, or else another encoding."""
-    query = f"""SELECT songs.id FROM tracks AS wanted
+def path_of(db: Connection, root: int, track: str) -> str | None:
+    """Of the server's song for a track: the very track, or else another encoding."""
+    query = f"""SELECT files.path FROM tracks AS wanted
         CROSS JOIN tracks USING (recording) CROSS JOIN locations ON track = tracks.id
-        CROSS JOIN files ON files.id = locations.file CROSS JOIN songs ON songs.file = files.id
+        CROSS JOIN files ON files.id = locations.file
         WHERE wanted.id = ? AND root = ? AND present AND {WHOLE}
         ORDER BY tracks.id != wanted.id, files.id LIMIT 1"""
-    return {track: song for track in tracks for (song,) in db.execute(query, [track, root])}
+    return next((os.fsdecode(path) for (path,) in db.execute(query, [track, root])), None)
