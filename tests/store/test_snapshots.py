@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import fields
+from datetime import UTC, datetime
 
 import numpy as np
 import pytest
@@ -26,7 +27,6 @@ def library(home, monkeypatch):
 
 def columns(loaded):
     named = {x.name: getattr(loaded, x.name) for x in fields(loaded) if x.init}
-    named |= {name: Lookup.of(x) for name, x in named.items() if isinstance(x, dict)}
     return {name: list(x.table if isinstance(x, Lookup) else x) for name, x in named.items()}
 
 
@@ -81,6 +81,38 @@ def test_no_change_is_hidden_by_a_snapshot(library, change):
     assert_true_to_the_store(library)
 
 
+@pytest.mark.parametrize("count", [1, 19, 20, 21, 45])
+def test_later_listens_follow_the_snapshot_however_many_they_are(library, count):
+    first = shelf.load_history(library.database, "default")
+    for number in range(count):
+        add(library, f"later {number % 7}")
+        assert len(shelf.load_history(library.database, "default")) == len(first) + number + 1
+    assert_true_to_the_store(library)
+
+
+def undo(library, newest):
+    with library.database.write() as db:
+        event, *_ = journal.page(db, "default", before=None, limit=newest)[-1]
+        assert journal.undo(db, "default", event, datetime.now(UTC))
+
+
+@pytest.mark.parametrize("newest", [1, 2, 30])
+def test_an_undone_listen_leaves_the_history(library, newest):
+    shelf.load_history(library.database, "default")
+    add(library, "later")
+    undo(library, newest)
+    assert len(shelf.load_history(library.database, "default")) == 60
+    assert_true_to_the_store(library)
+
+
+def test_undoing_a_late_press_does_not_read_the_journal_again(library, monkeypatch):
+    shelf.load_history(library.database, "default")
+    add(library, "later")
+    undo(library, 1)
+    monkeypatch.delattr(history, "_in_time_order")
+    assert "later" not in list(shelf.load_history(library.database, "default").track)
+
+
 def test_a_store_restored_from_a_copy_does_not_get_the_history_of_the_one_it_replaced(library):
     library.close()
     copy = shutil.copy(library.home.database, library.home.path / "library.copy")
@@ -106,7 +138,7 @@ def test_what_depends_on_no_listener_is_kept_and_shared(library, monkeypatch):
     made = sound.features(shelf.load_catalog(library.database)).copy()
     monkeypatch.delattr(sound, "kernel_features")
     whole = shelf.load_catalog(library.database)
-    assert isinstance(whole.row_of, Lookup)  # So it came from the file.
+    assert not whole.embedding.flags.owndata  # So it came from the file.
     np.testing.assert_equal(sound.features(whole), made)
     assert sound.features(whole.narrowed(~whole.playable)) is sound.features(whole)
 

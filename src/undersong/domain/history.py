@@ -81,7 +81,24 @@ class History:
         return len(self.at)
 
     def __getitem__(self, rows: NDArray[Any] | slice) -> Self:
+        if not isinstance(rows, slice) and rows.dtype == bool:
+            rows = np.flatnonzero(rows)  # Once, and not for each column.
         return type(self)(*(column[rows] for column in self.columns().values()))
+
+    def filled(self, start: int, later: "History") -> Self:
+        """Its first rows and then the later ones, which are written over its spare rows."""
+        end, made = start + len(later), []
+        for column, more in zip(
+            self[:end].columns().values(), later.columns().values(), strict=True
+        ):
+            if isinstance(column, Words):
+                recoded = Words.joined([column[:0], more])
+                column.codes[start:] = recoded.codes
+                made.append(Words(column.codes, recoded.distinct))
+            else:
+                column[start:] = more
+                made.append(column)
+        return type(self)(*made)
 
     def columns(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

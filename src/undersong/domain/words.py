@@ -26,7 +26,7 @@ class Words:  # noqa: PLW1641  # like an array, it compares by element and so ha
         first, *later = parts
         # A few words often follow a great many, of which only the same ones need an index.
         added = dict.fromkeys(word for part in later for word in part.distinct)
-        places = compress(count(), map(added.__contains__, first.distinct))
+        places = compress(count(), map(added.__contains__, first.distinct if added else ()))
         code_of = {first.distinct[place]: place for place in places}
         new = tuple(word for word in added if word not in code_of)
         code_of.update(zip(new, count(len(first.distinct))))

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from undersong.domain.catalog import Mask
 from undersong.domain.history import FACTS, History
 from undersong.domain.words import Words
 from undersong.names import songs
@@ -27,33 +26,22 @@ _COLUMNS = """track, artist, title, at, offset_s, kind = 'play',
 
 
 def load(db: Connection, profile: str, snapshots: Snapshots | None = None) -> History:
-    return _whole(pieces(db, profile, snapshots))
-
-
-def pieces(db: Connection, profile: str, snapshots: Snapshots | None = None) -> list[History]:
-    """The snapshot, if there is one, and the listens that came after it.
-
-    To join them copies every column, which a sum or a few rows can do without.
-    """
+    """From its snapshot, if that still holds, and the listens that came after it."""
     name = f"history {profile}"
-    key = f"{stamps.read(db, profile).journal} {songs.VERSION} {list(FACTS)}"
+    key = f"{stamps.read(db, profile).journal} {songs.VERSION} {list(FACTS)} {WORTH_KEEPING}"
     saved = snapshots.load(name, key) if snapshots else None
-    # A journal that was restored from a backup gives the same numbers to other events.
-    if saved and (last := saved.pop("last")) == _last_event(db, last[0]):
-        later = _read(db, profile, after=last[0])
-        found = [History(**saved), later] if len(later) else [History(**saved)]
+    if saved and _holds(db, last := saved.pop("last")):
+        roomy, later = History(**saved), _read(db, profile, after=last[0])
+        if len(later) < WORTH_KEEPING:
+            return roomy.filled(len(roomy) - WORTH_KEEPING, later)
+        whole = History.joined([roomy[:-WORTH_KEEPING], later])
     else:
-        found = [later := _in_time_order(_read(db, profile, after=0))]
-    if snapshots and len(later) >= WORTH_KEEPING:
-        found = [_whole(found)]
-        snapshots.save(name, key, found[0].columns() | {"last": _last_event(db, 2**62)})
-    return found
-
-
-def rows_where(found: Sequence[History], wanted: Callable[[History], Mask]) -> History:
-    """Some rows of the `pieces`, as one history."""
-    few = (piece[np.flatnonzero(wanted(piece))] for piece in found)
-    return _whole([replace(x, track=Words.of(x.track)) for x in few])
+        whole = _in_time_order(_read(db, profile, after=0))
+    if snapshots and len(whole) >= WORTH_KEEPING:
+        # With room for the listens until the next one, so that they are added without a copy.
+        roomy = History.joined([whole, whole[:WORTH_KEEPING]])
+        snapshots.save(name, key, roomy.columns() | {"last": _last_event(db, 2**62)})
+    return whole
 
 
 def latest(db: Connection, profile: str, count: int) -> tuple[History, list[str | None]]:
@@ -66,8 +54,17 @@ def latest(db: Connection, profile: str, count: int) -> tuple[History, list[str 
     return _history(rows, songs.song_key) if rows else History.of([]), [row[-1] for row in rows]
 
 
-def _whole(found: Sequence[History]) -> History:
-    return History.joined(found) if len(found) > 1 else found[0]
+def _holds(db: Connection, last: tuple[Any, ...]) -> bool:
+    """Whether all is as it was up to this event, and no listen of then has been undone since.
+
+    A journal that was restored from a backup gives the same numbers to other events.
+    """
+    undone = db.execute(
+        """SELECT 1 FROM events AS undo CROSS JOIN events ON events.id = undo.batch
+        WHERE undo.kind = 'undo' AND +undo.seq > ?1 AND events.seq <= ?1""",
+        last[:1],
+    )
+    return not undone.fetchone() and last == _last_event(db, last[0])
 
 
 def _read(db: Connection, profile: str, *, after: int) -> History:

@@ -2,9 +2,9 @@
 
 import json
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime, timedelta, timezone
 from itertools import islice, starmap
 from sqlite3 import Connection
@@ -67,8 +67,12 @@ def append(
 
 def payload_of(listen: Listen) -> dict[str, Any]:
     """Without what has a column of its own, or is unknown."""
-    facts = asdict(listen, dict_factory=lambda pairs: {k: v for k, v in pairs if v is not None})
-    return {name: facts[name] for name in facts if name not in ("at", "track", "artist", "title")}
+    return _known(listen, but=("at", "track", "artist", "title"))
+
+
+def _known(value: Any, but: Container[str] = ()) -> dict[str, Any]:
+    parts = ((x.name, getattr(value, x.name)) for x in fields(value) if x.name not in but)
+    return {name: _known(x) if is_dataclass(x) else x for name, x in parts if x is not None}
 
 
 def settings(db: Connection, profile: str) -> dict[str, Any]:
@@ -123,7 +127,7 @@ def undo(db: Connection, profile: str, event: str, at: datetime) -> bool:
     if not db.execute(query, [event, profile, SESSION]).fetchone():
         return False
     append(db, profile, SESSION, "undo", at, {"kind": "listen"}, batch=event)
-    stamps.renew(db, "journal", profile)
+    stamps.renew(db, "news", profile)
     return True
 
 

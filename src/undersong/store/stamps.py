@@ -10,7 +10,7 @@ class Stamps(NamedTuple):
     library: int
     """Changes whenever the catalog may have."""
     journal: int
-    """Changes whenever a history has, other than by a listen at its end."""
+    """Changes whenever a history has, other than by a listen at its end or by undoing one."""
     news: int
     """Changes with anything else that a running session should take in, such as the weather."""
 

@@ -17,10 +17,10 @@ from undersong.domain.archetype import Archetype
 from undersong.guides.activity.names import GROUPS
 from undersong.guides.activity.pipeline.features import SINGLE, Choice
 from undersong.guides.activity.pipeline.findings import Score, Study
-from undersong.guides.activity.pipeline.labels import is_label, labels_of
+from undersong.guides.activity.pipeline.labels import labels_of
 from undersong.guides.activity.pipeline.ratings import BANDS, Agreement, Band, by_confidence
 from undersong.guides.activity.pipeline.songs import LEAST, shortfall
-from undersong.store import history, training
+from undersong.store import training
 
 WINDOW = (
     "From your playlists as they were at the last training, and all your ratings. The paper's own "
@@ -59,10 +59,10 @@ def find(library: Library, profile: str, now: datetime, conduct: Conduct = here)
     catalog = library.catalog()
     known = own.listing(library.as_heard_by(profile))
     usual = {activity.name: activity.archetype for activity in known if activity.archetype}
+    history = shelf.load_history(library.database, profile)
     with library.database.read() as db:
-        pieces = history.pieces(db, profile, shelf.snapshots(library.database))
         trained, stored = training.load(db, profile), training.study(db, profile)
-    labels = labels_of(history.rows_where(pieces, is_label), catalog)
+    labels = labels_of(history, catalog)
     study = Study()
     with suppress(ValidationError):  # What another version stored is as good as no training.
         study = TypeAdapter(Study).validate_json(stored or "{}")

@@ -18,7 +18,7 @@ from undersong.guides.mood.music import Music
 from undersong.guides.mood.response import SITUNES
 from undersong.guides.mood.tables import Effect, Place, Recap
 from undersong.guides.mood.trips import Logbook, evidence_of, remembered
-from undersong.store import history, spellings, tracks
+from undersong.store import spellings, tracks
 
 JOURNEYS = 20
 LEAST_ANSWERS = 10
@@ -59,9 +59,8 @@ class Findings:
 
 def find(library: Library, profile: str, now: datetime, conduct: Conduct = here) -> Findings:
     catalog = library.catalog()
-    with library.database.read() as db:
-        pieces = history.pieces(db, profile, shelf.snapshots(library.database))
-    travelled = history.rows_where(pieces, lambda piece: ~np.isnan(piece.journey))
+    history = shelf.load_history(library.database, profile)
+    travelled = history[~np.isnan(history.journey)]
     music, logbook = Music(catalog), Logbook()
     logbook.add(remembered(travelled))
     evidence = evidence_of(logbook.told(), music)
@@ -71,7 +70,7 @@ def find(library: Library, profile: str, now: datetime, conduct: Conduct = here)
         for name, way in _DIRECTIONS.items()
         if known and len(music.playable)
     }
-    welcomes = np.sum([tables.welcomes(piece, catalog) for piece in pieces], axis=0)
+    welcomes = tables.welcomes(history, catalog)
     return Findings(
         journeys=tables.recaps(travelled, JOURNEYS),
         archive=tables.places(logbook.told(), music),
