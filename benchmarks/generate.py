@@ -39,6 +39,8 @@ _ACTIVITIES = None, None, "studying", "running", "dinner"
 _FILE_BYTES = 2**16
 # SQLite slows down as its log grows, and empties that only between transactions.
 _AT_ONCE = 100_000
+# The indexes of random ids are written all over.
+_CACHE_KIB = 1_500_000
 _LONGEST_HISTORY = timedelta(days=20 * 365)
 # With the most played track at this rank of Zipf's law, it has some hundreds of listens at most.
 _ZIPF_OFFSET = 200
@@ -62,6 +64,7 @@ def generate(home: Path, tracks: int, listens: int | None = None, seed: int = 0)
     with Library(home) as library:
         write = partial(library.database.write, durable=False)
         with write() as db:
+            db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             roots.add(db, library.home.path / "music")
             (root,) = roots.every(db)
         for start in range(0, tracks, _AT_ONCE):
@@ -80,10 +83,12 @@ def generate(home: Path, tracks: int, listens: int | None = None, seed: int = 0)
 def _shelve(db: Connection, root: roots.Root, song: Song) -> None:
     tags = song.tags
     path = f"{tags.artist}/{tags.album}/{tags.number:02} {tags.title}.flac"
-    (root.path / path).parent.mkdir(parents=True, exist_ok=True)
-    with (root.path / path).open("wb") as hollow:
+    whole = root.path / path
+    if tags.number == 1:
+        whole.parent.mkdir(parents=True, exist_ok=True)
+    with whole.open("wb") as hollow:
         hollow.truncate(_FILE_BYTES)
-    stamp = _FILE_BYTES, (root.path / path).stat().st_mtime_ns, Sheets().stamp
+    stamp = _FILE_BYTES, whole.stat().st_mtime_ns, Sheets().stamp
     file = files.put(db, root, path, stamp)
     file.opening = song.id
     files.label(db, file, {WHOLE_FILE: tags}, spoken=False, note=None)

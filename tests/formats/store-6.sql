@@ -50,25 +50,25 @@ CREATE TABLE events (
             -- With a null among them, no event of anybody's would be NOT IN the batches undone.
             CHECK (batch NOTNULL OR kind NOT IN ('import', 'undo'))
         );
-INSERT INTO "events" VALUES(2,'937d75137edc44a9bf5b51a93a8faa2b','default','session',NULL,'listen',1893758400.0,0,'5308b7e84a89d2e00bee523e3ca7a5f8',NULL,NULL,1,'{"outcome":"finished","heard_s":50,"left_s":0,"abridged":true,"kept":false,"unattended":false,"chosen_by":"mix","situation":{"focus":true,"system":"default"}}');
-INSERT INTO "events" VALUES(3,'e25a9417bf91455eab402f228b9b2a23','default','session',NULL,'listen',1893844800.0,0,'c84f06d6a4f181d41ed92242e0d885e0',NULL,NULL,1,'{"outcome":"felt","heard_s":10,"left_s":40,"abridged":false,"kept":false,"unattended":false,"felt":{"valence":0.5,"arousal":-0.25},"chosen_by":"mix","situation":{"focus":false,"system":"default","mood":{"start":{"valence":-0.45,"arousal":0.65},"target":{"valence":0.4,"arousal":-0.7},"training":false,"tracks":10,"method":"default"},"weather":"rain"}}');
-INSERT INTO "events" VALUES(4,'d5d011141b9a48779ef69cfdcaa73bbb','default','session',NULL,'listen',1893931200.0,0,'5308b7e84a89d2e00bee523e3ca7a5f8',NULL,NULL,1,'{"outcome":"skipped","heard_s":10,"left_s":40,"abridged":false,"kept":false,"unattended":false,"chosen_by":"mix","situation":{"focus":false,"system":"default"}}');
-INSERT INTO "events" VALUES(5,'e039d4aa6e35479587c5ae3bce9d921d','ana','session',NULL,'listen',1894017600.0,0,'5308b7e84a89d2e00bee523e3ca7a5f8',NULL,NULL,1,'{"outcome":"finished","heard_s":50,"left_s":0,"abridged":false,"kept":false,"unattended":false,"chosen_by":"mix","situation":{"focus":false,"system":"default"}}');
-INSERT INTO "events" VALUES(6,'954af1a1bc144db2938ecf04df20ff58','default','session',NULL,'setting',1894017600.0,0,NULL,NULL,NULL,1,'{"name":"timer_minutes","value":25}');
-INSERT INTO "events" VALUES(7,'deafa53251784c029bd5576638742a4e','default','session','d5d011141b9a48779ef69cfdcaa73bbb','undo',1.79890618354085493092e+09,0,NULL,NULL,NULL,1,'{"kind":"listen"}');
-INSERT INTO "events" VALUES(8,'1065e1c34068653cb1869f8f6b','default','table','3f912a1b','play',1709294400.0,0,NULL,'Ada','Tide',1,'{"outcome":"played"}');
-INSERT INTO "events" VALUES(9,'1065e314c0728c6ebaad8e68b2','default','table','3f912a1b','play',1709380800.0,0,NULL,'Ada','Absent',1,'{"outcome":"played"}');
-INSERT INTO "events" VALUES(10,'4c8602ecbae34f238718e80a35b58bf2','default','import','3f912a1b','import',1.79890618408956694598e+09,0,NULL,NULL,NULL,1,'{"file":"march.csv","kind":"history","events":2,"new":2,"digest":"2af74c7190988df038977af76b096110"}');
-INSERT INTO "events" VALUES(11,'10660aa1c0514ccf7d5ee2a2a1','default','table','84d19e9a','play',1711972800.0,0,NULL,'Ada','Undone',1,'{"outcome":"played"}');
-INSERT INTO "events" VALUES(12,'ec6819361fba4008a0b5a650a7940b28','default','import','84d19e9a','import',1.79890618438393306731e+09,0,NULL,NULL,NULL,1,'{"file":"april.csv","kind":"history","events":2,"new":1,"digest":"739ae4c65f1a2e8368a981f0a93bb552"}');
-INSERT INTO "events" VALUES(13,'1000000000d5376f7a62f63124','default','table','9daf94e4','weather',1.79890618446394491202e+09,NULL,NULL,NULL,NULL,1,'{"days":[19783,19784],"latitude":[null,null],"values":{"temp_c":[8.0,6.0],"precip_mm":[0.0,4.5],"rain":[0.0,1.0],"snow":[0.0,0.0]}}');
-INSERT INTO "events" VALUES(14,'a0657da789d445d78beb73beaa222f14','default','import','9daf94e4','import',1.79890618446394491202e+09,0,NULL,NULL,NULL,1,'{"file":"weather.csv","kind":"weather","events":1,"new":1,"digest":"4d2d3837207d3b15790bbca4e292bde0"}');
-INSERT INTO "events" VALUES(15,'d3c409663769476985f2e4c75db8ed0c','default','import','84d19e9a','undo',1.79890618458978104594e+09,0,NULL,NULL,NULL,1,'{"kind":"history"}');
-INSERT INTO "events" VALUES(16,'3dadfc0c53814f719224c12975108b49','default','examples',NULL,'listen',1.79890618462434697145e+09,0,'5308b7e84a89d2e00bee523e3ca7a5f8',NULL,NULL,1,'{"outcome":"filed","heard_s":0,"left_s":0,"abridged":false,"kept":false,"unattended":false,"chosen_by":"mix","situation":{"focus":false,"system":"default","activity":"knitting"}}');
-INSERT INTO "events" VALUES(17,'d09575a7805946b8a68eba420761369f','default','session',NULL,'rule',1.79890618463893795005e+09,0,NULL,NULL,NULL,1,'{"name":"226bffea","value":{"subject":"artist","only":false,"name":"Bo","track":null,"artist":null,"members":[],"least":null,"most":null,"until":null}}');
-INSERT INTO "events" VALUES(18,'84bdd9f5a523472d87bb5db2da596da3','default','session',NULL,'preference',1798906184.64337,0,NULL,NULL,NULL,1,'{"name":"spacing","value":2}');
-INSERT INTO "events" VALUES(19,'e8d502ea0b614cd0a1fb9616a05d1ca9','default','session',NULL,'situation',1.79890618464531898499e+09,0,NULL,NULL,NULL,1,'{"name":"evenings","value":{"focus":false,"system":"default","like":null,"to":null,"region":null,"activity":null,"cadence":null,"familiar":null,"mood":{"start":{"valence":-0.45,"arousal":0.65},"target":{"valence":0.4,"arousal":-0.7},"training":false,"tracks":10,"method":"default","began":null},"weather":"rain","minutes":null,"name":"Evenings","when":[{"days":[0,1,2,3,4],"start":1080,"minutes":120}]}}');
-INSERT INTO "events" VALUES(20,'187d38e33e84425b8044b93c6931b777','default','session',NULL,'place',1.79890618466589808461e+09,0,NULL,NULL,NULL,1,'{"first":"2020-01-01","last":"9999-12-31","place":{"name":"London","latitude":51.5,"longitude":-0.1}}');
+INSERT INTO "events" VALUES(2,'ec1d57b3b23f428f9d0e985675f75add','default','session',NULL,'listen',1893758400.0,0,'5308b7e84a89d2e00bee523e3ca7a5f8',NULL,NULL,1,'{"outcome":"finished","heard_s":50,"left_s":0,"abridged":true,"kept":false,"unattended":false,"chosen_by":"mix","situation":{"focus":true,"system":"default"}}');
+INSERT INTO "events" VALUES(3,'bbd3dfbdbcc440c494fa3afabda104f4','default','session',NULL,'listen',1893844800.0,0,'c84f06d6a4f181d41ed92242e0d885e0',NULL,NULL,1,'{"outcome":"felt","heard_s":10,"left_s":40,"abridged":false,"kept":false,"unattended":false,"felt":{"valence":0.5,"arousal":-0.25},"chosen_by":"mix","situation":{"focus":false,"system":"default","mood":{"start":{"valence":-0.45,"arousal":0.65},"target":{"valence":0.4,"arousal":-0.7},"training":false,"tracks":10,"method":"default"},"weather":"rain"}}');
+INSERT INTO "events" VALUES(4,'f5888343ea0e4731a1877e4173eba952','default','session',NULL,'listen',1893931200.0,0,'5308b7e84a89d2e00bee523e3ca7a5f8',NULL,NULL,1,'{"outcome":"skipped","heard_s":10,"left_s":40,"abridged":false,"kept":false,"unattended":false,"chosen_by":"mix","situation":{"focus":false,"system":"default"}}');
+INSERT INTO "events" VALUES(5,'e9afed5e67214c9e9acd368e39cb6759','ana','session',NULL,'listen',1894017600.0,0,'5308b7e84a89d2e00bee523e3ca7a5f8',NULL,NULL,1,'{"outcome":"finished","heard_s":50,"left_s":0,"abridged":false,"kept":false,"unattended":false,"chosen_by":"mix","situation":{"focus":false,"system":"default"}}');
+INSERT INTO "events" VALUES(6,'32a37ecf2d3840c9b75be37da5051f78','default','session',NULL,'setting',1894017600.0,0,NULL,NULL,NULL,1,'{"name":"timer_minutes","value":25}');
+INSERT INTO "events" VALUES(7,'75da10c733a042c7ae1f897552336aef','default','session','f5888343ea0e4731a1877e4173eba952','undo',1.79891559727700400348e+09,0,NULL,NULL,NULL,1,'{"kind":"listen"}');
+INSERT INTO "events" VALUES(8,'1065e1c34068653cb1869f8f6b','default','table','09056713','play',1709294400.0,0,NULL,'Ada','Tide',1,'{"outcome":"played"}');
+INSERT INTO "events" VALUES(9,'1065e314c0728c6ebaad8e68b2','default','table','09056713','play',1709380800.0,0,NULL,'Ada','Absent',1,'{"outcome":"played"}');
+INSERT INTO "events" VALUES(10,'41f0b0d7e3fd4122b9599063a5cdb167','default','import','09056713','import',1.79891559798193407062e+09,0,NULL,NULL,NULL,1,'{"file":"march.csv","kind":"history","events":2,"new":2,"digest":"2af74c7190988df038977af76b096110"}');
+INSERT INTO "events" VALUES(11,'10660aa1c0514ccf7d5ee2a2a1','default','table','99299756','play',1711972800.0,0,NULL,'Ada','Undone',1,'{"outcome":"played"}');
+INSERT INTO "events" VALUES(12,'c59655ccdddd42f69e446b9bf4042d40','default','import','99299756','import',1.79891559843227100373e+09,0,NULL,NULL,NULL,1,'{"file":"april.csv","kind":"history","events":2,"new":1,"digest":"739ae4c65f1a2e8368a981f0a93bb552"}');
+INSERT INTO "events" VALUES(13,'1000000000d5376f7a62f63124','default','table','436ee70a','weather',1.79891559857297706598e+09,NULL,NULL,NULL,NULL,1,'{"days":[19783,19784],"latitude":[null,null],"values":{"temp_c":[8.0,6.0],"precip_mm":[0.0,4.5],"rain":[0.0,1.0],"snow":[0.0,0.0]}}');
+INSERT INTO "events" VALUES(14,'b78c6848da9649eb8b87902640edbf17','default','import','436ee70a','import',1.79891559857297706598e+09,0,NULL,NULL,NULL,1,'{"file":"weather.csv","kind":"weather","events":1,"new":1,"digest":"4d2d3837207d3b15790bbca4e292bde0"}');
+INSERT INTO "events" VALUES(15,'14b10a8b23214800894c1859f1931e7a','default','import','99299756','undo',1.79891559876733899119e+09,0,NULL,NULL,NULL,1,'{"kind":"history"}');
+INSERT INTO "events" VALUES(16,'e792c5ef62b540219c01e8bfe58b8745','default','examples',NULL,'listen',1.79891559878580689427e+09,0,'5308b7e84a89d2e00bee523e3ca7a5f8',NULL,NULL,1,'{"outcome":"filed","heard_s":0,"left_s":0,"abridged":false,"kept":false,"unattended":false,"chosen_by":"mix","situation":{"focus":false,"system":"default","activity":"knitting"}}');
+INSERT INTO "events" VALUES(17,'ddbd03f6556d422ba18d1c47ce64accb','default','session',NULL,'rule',1.79891559879851388936e+09,0,NULL,NULL,NULL,1,'{"name":"226bffea","value":{"subject":"artist","only":false,"name":"Bo","track":null,"artist":null,"members":[],"least":null,"most":null,"until":null}}');
+INSERT INTO "events" VALUES(18,'67937d6e539e4a8ab1a747ef6964d15a','default','session',NULL,'preference',1.79891559880646109584e+09,0,NULL,NULL,NULL,1,'{"name":"spacing","value":2}');
+INSERT INTO "events" VALUES(19,'80e9331eddf34695a1d3a3e9f995863e','default','session',NULL,'situation',1.79891559880907106394e+09,0,NULL,NULL,NULL,1,'{"name":"evenings","value":{"focus":false,"system":"default","like":null,"to":null,"region":null,"activity":null,"cadence":null,"familiar":null,"mood":{"start":{"valence":-0.45,"arousal":0.65},"target":{"valence":0.4,"arousal":-0.7},"training":false,"tracks":10,"method":"default","began":null},"weather":"rain","minutes":null,"name":"Evenings","when":[{"days":[0,1,2,3,4],"start":1080,"minutes":120}]}}');
+INSERT INTO "events" VALUES(20,'f7f1481c70964c4f96533a6668362764','default','session',NULL,'place',1798915598.84594,0,NULL,NULL,NULL,1,'{"first":"2020-01-01","last":"9999-12-31","place":{"name":"London","latitude":51.5,"longitude":-0.1}}');
 CREATE TABLE exclusions (pattern BLOB NOT NULL UNIQUE);
 CREATE TABLE files (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -85,8 +85,8 @@ CREATE TABLE files (
             failure TEXT,
             UNIQUE (root, path)
         );
-INSERT INTO "files" VALUES(1,1,X'546964652E666C6163',185938,1798906180261200955,0,1,'b64555a79be8e389',1,0,NULL,NULL);
-INSERT INTO "files" VALUES(2,1,X'C389747564652E666C6163',186633,1798906180301227921,0,1,'7eca39bc19e5e684',1,0,NULL,NULL);
+INSERT INTO "files" VALUES(1,1,X'546964652E666C6163',185938,1798915577898343183,0,1,'b64555a79be8e389',1,0,NULL,NULL);
+INSERT INTO "files" VALUES(2,1,X'C389747564652E666C6163',186633,1798915577958343183,0,1,'7eca39bc19e5e684',1,0,NULL,NULL);
 CREATE TABLE fingerprint_keys (
             key INTEGER NOT NULL,
             track TEXT NOT NULL,
@@ -133,7 +133,7 @@ CREATE TABLE profile_stamps (
             journal INTEGER NOT NULL DEFAULT 0,
             news INTEGER NOT NULL DEFAULT 0
         ) WITHOUT ROWID;
-INSERT INTO "profile_stamps" VALUES('default',566106323118564065,-4500339758043983908);
+INSERT INTO "profile_stamps" VALUES('default',5375779291173753547,-512346284157633390);
 CREATE TABLE publications (
             profile TEXT NOT NULL,
             key TEXT NOT NULL,
@@ -147,7 +147,7 @@ CREATE TABLE reimported (
             batch TEXT NOT NULL,
             PRIMARY KEY (event, batch)
         ) WITHOUT ROWID;
-INSERT INTO "reimported" VALUES(9,'84d19e9a');
+INSERT INTO "reimported" VALUES(9,'99299756');
 CREATE TABLE roots (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             source TEXT NOT NULL DEFAULT 'local',
@@ -182,9 +182,9 @@ CREATE TABLE songs (
 CREATE TABLE stamps (
             library INTEGER NOT NULL, journal INTEGER NOT NULL, news INTEGER NOT NULL
         );
-INSERT INTO "stamps" VALUES(2449353781686874012,5365468691712955218,-2921279413954343651);
+INSERT INTO "stamps" VALUES(4753050585650509181,-1159663347127326044,7703299837530861035);
 CREATE TABLE tombstones (profile TEXT, id TEXT, PRIMARY KEY (profile, id)) WITHOUT ROWID;
-INSERT INTO "tombstones" VALUES('default','8cc3e81cc664e317');
+INSERT INTO "tombstones" VALUES('default','a77176dc5a5d9c64');
 CREATE TABLE tracks (
             id TEXT PRIMARY KEY,
             recording TEXT NOT NULL,
@@ -223,7 +223,7 @@ CREATE TABLE traits (
 INSERT INTO "traits" VALUES('5308b7e84a89d2e00bee523e3ca7a5f8',6,21.0,'[0.0, 21.0]',-23.78,3.01,0.226862,0.23,1.000677,119.9,'D minor','[]',-0.4799,-0.7199,0.094,0.4358,0.0,0.9884,0.0401,X'0F9C133F2063CE3E304CA63C',X'E02D2441832F40C07FFB26C0',X'3A928B3E0E4F1FBF0E4F8FBE94F6463E742417BD166A4DBEC1CA21BD3E79183E871659BECE88D23C1136BCBDB3EA73BED3BC633DFAED6B3B1361433D728A8EBD5F98CCBD27C286BD61C313BE73D7523E832FCC3D44FA6DBD014D043D09F920BD09F9203ECC5DCB3DCA54013E9FAB2DBCC4422DBDCDCCCCBC77BE1F3D637FD9BD4DF38E3DDE93073DF54AD93D51DA9B3DBBB80D3D849ECD3C2D439CBDB762FFBD55C128BD38F8C2BC0681153D2EFFA13D4260653BCE88123E4850FCBB27A009BC',NULL);
 INSERT INTO "traits" VALUES('c84f06d6a4f181d41ed92242e0d885e0',6,21.0,'[0.0, 21.0]',-23.76,3.01,0.223419,0.25,1.000679,119.9,'A minor','[]',-0.5881,-0.7354,0.0989,0.3962,0.0001,0.9844,0.0388,X'30BB273F5E4BA83E26E4833C',X'5474274114AE4BC06D5619C0',X'AA82913EE5F21FBF696F90BE30BB673EF4FD54BD96B24CBEEFC943BDB3EA333E9A775CBE091B9EBC917E7BBD780B84BE99BB163D0BB5263D4260653D7A362BBDDAACFABDEC2F3BBD13F201BE764F1E3EA1F8B13D1CEBE2BCCB10473D7B142EBD158C0A3E6519E23D96B20C3EF085C9BC4C3709BDB003E7BC7B142E3D35EFB8BDB1BF6C3DA69BC43C2DB29D3D7C61B23DC6DC353D508D973CA1D6B4BD492EFFBD05C50FBD728A8EBCEC51383D0A68A23D04E78C3B1B0DE03D33C4B1BCC898BBBC',NULL);
 CREATE TABLE unfinished (batch TEXT PRIMARY KEY);
-CREATE TABLE unscrubbed (since INTEGER);
+CREATE TABLE unscrubbed (id INTEGER PRIMARY KEY AUTOINCREMENT, eraser TEXT NOT NULL);
 CREATE TABLE weather_calls (at REAL NOT NULL, weight REAL NOT NULL);
 CREATE TABLE weather_days (
             latitude REAL NOT NULL,
@@ -251,6 +251,7 @@ CREATE TABLE weather_pauses (
 CREATE INDEX tracks_by_opening ON tracks (opening);
 CREATE INDEX tracks_by_recording ON tracks (recording);
 CREATE INDEX traits_by_version ON traits (version);
+CREATE INDEX traits_set_aside ON traits (track) WHERE set_aside NOTNULL;
 CREATE INDEX locations_by_track ON locations (track);
 CREATE INDEX events_by_kind ON events (profile, kind, seq);
 CREATE INDEX listens_by_source ON events (profile, source, seq) WHERE kind = 'listen';
@@ -294,5 +295,6 @@ DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('roots',1);
 INSERT INTO "sqlite_sequence" VALUES('files',2);
 INSERT INTO "sqlite_sequence" VALUES('events',20);
+INSERT INTO "sqlite_sequence" VALUES('unscrubbed',1);
 COMMIT;
 PRAGMA user_version = 6;

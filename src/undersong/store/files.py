@@ -1,8 +1,9 @@
 """The files under each root, the tracks located in them, and how far a scan has got with each."""
 
+import json
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
 from math import inf
 from sqlite3 import Connection
 
@@ -34,11 +35,34 @@ class File:
 
 
 def under(db: Connection, branch: Branch) -> dict[str, File]:
+    return _where(db, condition([branch]))
+
+
+def at(db: Connection, root: Root, paths: Sequence[str]) -> dict[str, File]:
+    """Those of some thousands of paths that are known."""
+    test = f"root = ? AND path IN ({', '.join('?' * len(paths))})"
+    return _where(db, test, [root.id, *map(os.fsencode, paths)])
+
+
+def numbers(db: Connection, branch: Branch, *, directly: bool = False) -> set[int]:
+    """The ids of the files in the branch, or only of those that are in no folder below it."""
+    test = f"NOT instr(substr(path, {len(os.fsencode(branch.prefix)) + 1}), x'2f')"
+    query = f"SELECT id FROM files WHERE {condition([branch])} AND {test if directly else 1}"
+    return {number for (number,) in db.execute(query)}
+
+
+def numbered(db: Connection, ids: Iterable[int]) -> list[File]:
+    test = "files.id IN (SELECT value FROM json_each(?))"
+    return list(_where(db, test, [json.dumps(list(ids))]).values())
+
+
+def _where(db: Connection, test: str, values: Sequence[object] = ()) -> dict[str, File]:
     rows = db.execute(
         f"""SELECT files.id, path, size, mtime_ns, sheets, present, album, files.opening, settled,
             families
         FROM files JOIN locations ON file = files.id LEFT JOIN tracks ON tracks.id = track
-        WHERE {condition([branch])}"""
+        WHERE {test}""",
+        values,
     )
     found = (File(row[0], os.fsdecode(row[1]), row[2:5], *row[5:]) for row in rows)
     return {file.path: file for file in found}
@@ -78,7 +102,7 @@ def label(
     earlier = {(start_s, inf if end_s is None else end_s): track for start_s, end_s, track in gone}
     for (start_s, end_s), tags in parts.items():
         names = tags.title, tags.artist, tags.album, tags.album_artist, tags.composer, tags.genre
-        values = asdict(tags) | {
+        values = {name: getattr(tags, name) for name in TAG_COLUMNS} | {
             "file": file.id,
             "start_s": start_s,
             "end_s": None if end_s == inf else end_s,

@@ -19,6 +19,8 @@ _LISTED = """(reachable OR places.track ISNULL OR file = (
     SELECT file FROM places AS other WHERE other.track = places.track
     ORDER BY reachable DESC, file DESC LIMIT 1
 ))"""
+# Few tracks are, so this is far quicker than to look up the traits of each.
+_SET_ASIDE = "track IN (SELECT track FROM traits WHERE set_aside NOTNULL)"
 # SQLite refuses a condition of a thousand terms, and no track needs so many to be found.
 _MOST_WORDS = 100
 
@@ -59,7 +61,9 @@ def in_file(db: Connection, path: Path, size: int, mtime_ns: int) -> list[Track]
 
 def with_reasons(db: Connection, among: Iterable[Branch]) -> list[Track]:
     """The tracks in these branches that failed, were set aside, or have a broken cue sheet."""
-    remarkable = "(spoken OR coalesce(failure, set_aside, note) NOTNULL)"
+    holding = f"""SELECT id FROM files WHERE spoken OR coalesce(failure, note) NOTNULL
+        UNION SELECT file FROM locations WHERE {_SET_ASIDE}"""
+    remarkable = f"file IN ({holding}) AND (spoken OR coalesce(failure, set_aside, note) NOTNULL)"
     return list(_select(db, f"{condition(among)} AND reachable AND {remarkable}", []))
 
 
@@ -69,11 +73,10 @@ def count(db: Connection, among: Iterable[Branch]) -> dict[str, int]:
         f"""SELECT CASE
             WHEN NOT reachable THEN 'offline'
             WHEN failure NOTNULL THEN 'failed'
-            WHEN version ISNULL THEN 'pending'
-            WHEN spoken OR set_aside NOTNULL THEN 'set-aside'
+            WHEN track ISNULL THEN 'pending'
+            WHEN spoken OR {_SET_ASIDE} THEN 'set-aside'
             ELSE 'playable' END, count(*)
-        FROM places LEFT JOIN traits USING (track)
-        WHERE {_LISTED} AND {condition(among)} GROUP BY 1"""
+        FROM places WHERE {_LISTED} AND {condition(among)} GROUP BY 1"""
     )
     return dict(rows)
 

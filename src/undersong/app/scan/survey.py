@@ -15,8 +15,6 @@ from undersong.store.roots import Branch
 # Writes stay short, and on a slow drive the first files are at work while the rest are listed.
 _BATCH_S = 0.25
 _BATCH_FILES = 2000
-# For more folders than this, one query for the whole root is quicker than one for each.
-_FEW_FOLDERS = 25
 
 
 def survey(
@@ -28,7 +26,7 @@ def survey(
     keeps to the files that are directly in those folders.
     """
     with database.read() as db:
-        unseen = files.under(db, branch) if only is None else _directly_in(db, branch, only)
+        unseen = files.numbers(db, branch) if only is None else _directly_in(db, branch, only)
         patterns = roots.exclusions(db)
     root, excluded = branch.root, set[str]()
     if only is None:
@@ -38,16 +36,17 @@ def survey(
 
     for batch in _batches(listings):
         excluded.update(batch.excluded)
+        met = [x for x in batch.files if only is None or folder_of(x.path) in only]
+        with database.read() as db:
+            stored = files.at(db, root, [found.path for found in met])
+        unseen.difference_update(file.id for file in stored.values())
         tasks, changed = [], []
-        for found in batch.files:
-            if only is not None and folder_of(found.path) not in only:
-                continue
-            stamp = found.size, found.mtime_ns, found.sheets.stamp
-            known = unseen.pop(found.path, None)
-            if known and known.stamp == stamp:
-                tasks.append(Task(root, known, found.sheets))
-            else:
+        for found in met:
+            stamp, known = (found.size, found.mtime_ns, found.sheets.stamp), stored.get(found.path)
+            if not known or known.stamp != stamp:
                 changed.append((found, stamp))
+            elif not known.present or needs_work(known, families):
+                tasks.append(Task(root, known, found.sheets))
         back = [task.file for task in tasks if not task.file.present]
         if changed or back:
             with database.write(durable=False) as db:
@@ -57,20 +56,19 @@ def survey(
                 tasks += [Task(root, files.put(db, root, x.path, s), x.sheets) for x, s in changed]
         yield [task for task in tasks if needs_work(task.file, families)], batch
 
-    unwanted = [x for x in unseen.values() if not excluded.isdisjoint(with_folders(x.path))]
-    missing = [x for x in unseen.values() if x.present]
+    with database.read() as db:
+        left = files.numbered(db, unseen)
+    unwanted = [x for x in left if not excluded.isdisjoint(with_folders(x.path))]
+    missing = [x for x in left if x.present]
     if unwanted or missing:
         with database.write(durable=False) as db:
             files.set_present(db, missing, False)
             files.drop(db, unwanted)
 
 
-def _directly_in(db: Connection, branch: Branch, folders: Collection[str]) -> dict[str, File]:
-    prefixes = folders if len(folders) <= _FEW_FOLDERS and "" not in folders else [""]
-    below = (
-        x for prefix in prefixes for x in files.under(db, Branch(branch.root, prefix)).values()
-    )
-    return {file.path: file for file in below if folder_of(file.path) in folders}
+def _directly_in(db: Connection, branch: Branch, folders: Collection[str]) -> set[int]:
+    each = (files.numbers(db, Branch(branch.root, x), directly=True) for x in folders)
+    return set().union(*each)
 
 
 def needs_work(file: File, families: str) -> bool:

@@ -52,6 +52,7 @@ LIBRARY = Migration(
             set_aside TEXT
         )""",
         "CREATE INDEX traits_by_version ON traits (version)",
+        "CREATE INDEX traits_set_aside ON traits (track) WHERE set_aside NOTNULL",
         # Stale keys do no harm, since every candidate is verified.
         """CREATE TABLE fingerprint_keys (
             key INTEGER NOT NULL,
