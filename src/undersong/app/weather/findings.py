@@ -17,10 +17,10 @@ from undersong.domain.track import Track
 from undersong.domain.weather import Weather, day_of
 from undersong.guides.weather import days, tables, verdict
 from undersong.guides.weather.events import EVENTS, events
-from undersong.guides.weather.hearings import Hearings, counted
+from undersong.guides.weather.hearings import Hearings
 from undersong.guides.weather.listener import Listener
 from undersong.guides.weather.plays import Dates
-from undersong.store import history, stamps
+from undersong.store import stamps
 
 AWAITED = {"suggested": "Artists and genres to try"}
 
@@ -70,14 +70,19 @@ def find(library: Library, profile: str, now: datetime, conduct: Conduct = here)
     database, offset_s = library.database, utc_offset_s(now) or 0
     with database.read() as db:
         stamp = stamps.read(db, profile)
-        heard, date = counted(history.pieces(db, profile, shelf.snapshots(database)), offset_s)
-    played = date[heard & (date != day_of(now))]
+    played = _whole_days(library, profile, now).date
     found = _tally(played, weather := supply.known(database, profile, now.date()))
     if found.days < verdict.FEWEST_DAYS and len(played) + len(library.catalog()) < _QUICKLY_FITTED:
         conduct = here
     sky = weather.days.tobytes(), weather.grid().tobytes(), weather.latitude.tobytes()
     basis = now.date(), offset_s, stamp.journal, stamp.library, len(played), sky
     return conduct(Experiment(_tested, basis, AWAITED), library.as_heard_by(profile), now) or found
+
+
+def _whole_days(library: Library, profile: str, now: datetime) -> Hearings:
+    own = record.own_hearings(library.database, profile, now)
+    over = own.date != day_of(now)
+    return Hearings(own.track[over], own.date[over])
 
 
 def _tally(played: Dates, weather: Weather) -> Findings:
@@ -97,12 +102,8 @@ def _tally(played: Dates, weather: Weather) -> Findings:
 
 def _tested(library: Library, now: datetime) -> Findings:
     database, profile = library.database, library.profile
-    own, catalog = record.own_hearings(database, profile, now), library.catalog()
-    over = own.date != day_of(now)
-    own, weather = (
-        Hearings(own.track[over], own.date[over]),
-        supply.known(database, profile, now.date()),
-    )
+    own, catalog = _whole_days(library, profile, now), library.catalog()
+    weather = supply.known(database, profile, now.date())
 
     def track(row: int) -> Track | None:
         return next(iter(shelf.copies(database, catalog.ids[row])), None)

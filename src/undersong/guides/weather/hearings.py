@@ -1,6 +1,5 @@
 """What in a listener's history counts as a play."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,21 +21,12 @@ class Hearings(NamedTuple):
 
 
 def hearings(history: History, offset_s: float) -> Hearings:
-    heard, date = counted([history], offset_s)
-    return Hearings(history.track[heard], date[heard])
-
-
-def counted(pieces: Sequence[History], offset_s: float) -> tuple[Mask, Dates]:
-    """For each listen of a history in pieces, whether it counts as a play, and its date.
-
-    A play that was exported in UTC is dated by the listener's usual `offset_s` from it.
-    """
-    heard = np.concatenate([_heard(piece) for piece in pieces])
-    date = np.concatenate([piece.local_days(offset_s) for piece in pieces])
+    """A play that was exported in UTC is dated by the listener's usual `offset_s` from it."""
+    heard, date = _heard(history), history.local_days(offset_s)
     if len(dates := date[heard]):
         # Not from the very last, or one play with a slip in its year would hide all the others.
         heard &= date > dates[int(0.99 * (len(dates) - 1))] - SPAN_DAYS
-    return heard, date
+    return Hearings(history.track[heard], date[heard])
 
 
 def _heard(history: History) -> Mask:
