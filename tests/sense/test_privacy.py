@@ -3,7 +3,6 @@ import logging
 import sqlite3
 import zipfile
 from contextlib import closing
-from datetime import date
 
 import httpx
 
@@ -16,7 +15,6 @@ from undersong.mix import events as e
 from undersong.sense.front import Front
 from undersong.sense.keyboard import Keyboard
 from undersong.sense.proxy import Proxy
-from undersong.store import backups
 
 # Of the same classes in the same order, though not of the same case or punctuation.
 SECRETS = {"Tr0ub4dor&3": "/clinic/results?patient=ada", "zq7 X9-wvk5": "/payroll"}
@@ -25,7 +23,7 @@ SECRETS = {"Tr0ub4dor&3": "/clinic/results?patient=ada", "zq7 X9-wvk5": "/payrol
 def copies(home, export):
     """A backup and an export, by the names of their parts."""
     with Library(home, "ada") as library:
-        backups.replace_all(library.database, date.max)
+        library.database.back_up("now")
         library.export(export)
     with zipfile.ZipFile(export) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}

@@ -97,7 +97,7 @@ def test_a_new_store_in_a_lost_ones_place_pushes_no_backup_out(home, names):
 
 
 @pytest.mark.usefixtures("names")
-def test_an_erasure_keeps_the_old_backup_until_the_new_one_is_whole(home, monkeypatch):
+def test_an_erasure_keeps_the_old_backup_until_its_revision_is_whole(home, monkeypatch):
     def cut_short(database, label):
         raise KeyboardInterrupt
 

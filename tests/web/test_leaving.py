@@ -27,7 +27,7 @@ def test_a_members_erasures_count_at_once_and_are_scrubbed_in_one_go(household):
 
     ben.post("/api/weather/place", json=PLACE).raise_for_status()
     ben.post("/api/situations", json={"name": "Marzipan", "situation": {"focus": True}})
-    backups.replace_all(database, date.min)
+    backups.rotate(database, date.min)
     (backup,) = backups.every(database.path)
     before = backup.read_bytes()
     with FileLock(household.library.home.server_lock):

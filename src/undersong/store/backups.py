@@ -1,7 +1,9 @@
 """Daily copies of the store, of which a few are kept."""
 
+import os
 import shutil
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import date
 from pathlib import Path
@@ -9,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from undersong.domain.errors import UndersongError
+from undersong.store import drafts
 from undersong.store.database import Database
 from undersong.store.schema.erasures import buried
 
@@ -56,21 +59,36 @@ def rotate(database: Database, today: date) -> None:
             daily[day].unlink()
 
 
-def replace_all(database: Database, today: date) -> None:
-    """Leave nothing in the backups but what the store holds now, which is all that is not erased.
+def revise(database: Database, change: Callable[[Database], object], today: date) -> None:
+    """Change every backup, so that nothing remains of the rows that this deletes.
 
-    Room allowing, there is no moment without one.
+    One that is damaged, or has no room to be changed in, is deleted, and so is a store that a
+    restore has set aside. If that leaves none, a fresh one is made.
     """
     with _lock(database):
-        if not (earlier := set(database.backups.glob(f"{database.path.stem}[-.]*"))):
+        if not (copies := sorted(database.backups.glob(f"{database.path.stem}[-.]*"))):
             return
         _vouch_for(database)
-        while earlier and not _has_room(database):
-            earlier.pop().unlink()
-        if _has_room(database):
-            earlier.discard(database.back_up(str(today)))
-        for path in earlier:
-            path.unlink(missing_ok=True)
+        known = every(database.path)
+        for path in copies:  # The oldest first, whose room the rest may need.
+            if not (path in known and _has_room(database, copies=2) and _revised(path, change)):
+                path.unlink(missing_ok=True)
+        if not every(database.path) and _has_room(database):
+            database.back_up(str(today))
+
+
+def _revised(backup: Path, change: Callable[[Database], object]) -> bool:
+    """Whole or not at all. It is brought to the present format, and keeps its time."""
+    with suppress(UndersongError, sqlite3.DatabaseError), drafts.folder(backup.parent) as folder:
+        draft = shutil.copyfile(backup, folder / "draft.db")
+        with closing(Database(draft, backed_up=False)) as copy:
+            change(copy)
+            compact = copy.back_up("revised")
+        before = backup.stat()
+        os.utime(compact, ns=(before.st_atime_ns, before.st_mtime_ns))
+        compact.replace(backup)
+        return True
+    return False
 
 
 def _worth_keeping(days: list[str]) -> set[str]:
@@ -127,6 +145,6 @@ def _read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
 
 
-def _has_room(database: Database) -> bool:
+def _has_room(database: Database, copies: int = 1) -> bool:
     free = shutil.disk_usage(database.path.parent).free
-    return free > database.path.stat().st_size + _SPARE_BYTES
+    return free > copies * database.path.stat().st_size + _SPARE_BYTES

@@ -1,6 +1,8 @@
 """Erasing events for good: `erase` within a transaction, and `scrub` once it is committed."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Collection, Sequence
+from functools import partial
 from sqlite3 import Connection
 
 from undersong.domain.clock import local_time
@@ -13,6 +15,14 @@ from undersong.store.schema.erasures import tombstone
 _UNDO_OF_NOTHING = """kind = 'undo' AND source = 'session'
     AND NOT EXISTS (SELECT 1 FROM events AS press WHERE press.id = events.batch)"""
 
+# What shows a backup's row to be one that the store still has. Of any other table, none stays.
+_KNOWN_BY = {
+    "events": "id",
+    "publications": "ordered",
+    "server_profiles": "root",
+    "trainings": "study",
+}
+
 
 def erase(db: Connection, profile: str, where: str, values: Sequence[object] = ()) -> int:
     """Delete the profile's events that meet an SQL condition, and count them.
@@ -20,7 +30,7 @@ def erase(db: Connection, profile: str, where: str, values: Sequence[object] = (
     Each leaves a tombstone, and a later insert of the same id does nothing.
     """
     db.execute("PRAGMA secure_delete = ON")
-    db.execute("INSERT INTO unscrubbed DEFAULT VALUES")
+    db.execute("INSERT INTO unscrubbed (eraser) VALUES (?)", [profile])
     erased = _bury(db, profile, where, values)
     _bury(db, profile, _UNDO_OF_NOTHING, ())
     return erased
@@ -28,11 +38,7 @@ def erase(db: Connection, profile: str, where: str, values: Sequence[object] = (
 
 def drop_profile(db: Connection, profile: str) -> None:
     """Delete its rows from every table that has any, so that a new table cannot be overlooked."""
-    tables = db.execute(
-        """SELECT kept.name FROM sqlite_schema AS kept, pragma_table_info(kept.name) AS field
-        WHERE kept.type = 'table' AND field.name = 'profile' AND kept.name != 'tombstones'"""
-    )
-    for (table,) in tables.fetchall():
+    for table in _personal_tables(db):
         db.execute(f"DELETE FROM {table} WHERE profile = ?", [profile])
     stamps.renew(db, "journal")  # Its own has gone too.
 
@@ -45,11 +51,11 @@ def cut_short(db: Connection) -> bool:
 def scrub(database: Database) -> None:
     """Take the text of all erased events out of the file, its log and its backups."""
     with database.read() as db:
-        (owed,) = db.execute("SELECT max(rowid) FROM unscrubbed").fetchone()
+        owed = dict(db.execute("SELECT id, eraser FROM unscrubbed"))
     rewrite(database)
-    backups.replace_all(database, local_time().date())
+    backups.revise(database, partial(_follow, database, set(owed.values())), local_time().date())
     with database.write() as db:
-        db.execute("DELETE FROM unscrubbed WHERE rowid <= ?", [owed])
+        db.executemany("DELETE FROM unscrubbed WHERE id = ?", zip(owed))
 
 
 def rewrite(database: Database) -> None:
@@ -64,6 +70,39 @@ def rewrite(database: Database) -> None:
             f"Another program is reading {database.path}, so traces remain; close it and erase "
             "again."
         )
+
+
+def _follow(store: Database, erasers: Collection[str], backup: Database) -> None:
+    """Leave the backup nothing of these profiles but what the store has now, and all of others.
+
+    Tombstones alone would miss what the store had lost by the time of the erasure.
+    """
+    with backup.read() as db:  # To begin as a writer would hold up the store's writers too.
+        db.execute("ATTACH CAST(? AS TEXT) AS store", [os.fsencode(store.path)])
+        for profile in erasers:
+            for table in _personal_tables(db):
+                name = _KNOWN_BY.get(table)
+                same = f"now.{name} = old.{name} AND now.profile = ?1" if name else "0"
+                db.execute(
+                    f"""DELETE FROM main.{table} AS old WHERE +profile = ?1
+                    AND NOT EXISTS (SELECT 1 FROM store.{table} AS now WHERE {same})""",
+                    [profile],
+                )
+        db.execute("INSERT OR IGNORE INTO main.tombstones SELECT * FROM store.tombstones")
+        # The weather is cached for all profiles alike, but tells where one of them has lived.
+        for table in "weather_days", "weather_forecasts":
+            places = f"SELECT latitude, longitude FROM store.{table}"
+            db.execute(f"DELETE FROM main.{table} WHERE (latitude, longitude) NOT IN ({places})")
+        db.execute("DELETE FROM main.weather_pasts")
+        stamps.renew(db, "journal")
+
+
+def _personal_tables(db: Connection) -> list[str]:
+    tables = db.execute(
+        """SELECT kept.name FROM sqlite_schema AS kept, pragma_table_info(kept.name) AS field
+        WHERE kept.type = 'table' AND field.name = 'profile' AND kept.name != 'tombstones'"""
+    )
+    return [table for (table,) in tables]
 
 
 def _bury(db: Connection, profile: str, where: str, values: Sequence[object]) -> int:

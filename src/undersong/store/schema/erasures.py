@@ -20,7 +20,7 @@ ERASURES = Migration(
         # None is ever deleted, so stores agree on what is erased in whatever order they merge.
         "CREATE TABLE tombstones (profile TEXT, id TEXT, PRIMARY KEY (profile, id)) WITHOUT ROWID",
         # Has a row from an erasure until its traces are gone, so that one cut short is finished.
-        "CREATE TABLE unscrubbed (since INTEGER)",
+        "CREATE TABLE unscrubbed (id INTEGER PRIMARY KEY AUTOINCREMENT, eraser TEXT NOT NULL)",
         f"""CREATE TRIGGER erased_stay_erased BEFORE INSERT ON events
         WHEN {buried("NEW.profile", "NEW.id")}
         BEGIN SELECT RAISE(IGNORE); END""",
