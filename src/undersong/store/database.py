@@ -20,6 +20,8 @@ _BUSY_TIMEOUT_S = 30
 # A transaction of this many rows takes about a tenth of a second. SQLite keeps no queue of
 # writers: one that waits tries again every 25 ms at first, so the pause is a little longer.
 _ROWS_AT_ONCE, _PAUSE_S = 12_000, 0.03
+# Or the log would keep the size of the largest transaction for as long as a server runs.
+_LOG_BYTES = 64 * 2**20
 
 _UNWRITABLE = "{path} cannot be opened for writing; check who owns it, or use another --home."
 _DAMAGED = "{path} is damaged; `undersong doctor` says how to mend it."
@@ -118,6 +120,7 @@ class Database:
                     check_same_thread=False,
                 )
                 connection.execute("PRAGMA foreign_keys = ON")
+                connection.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
                 # On macOS, a plain fsync leaves the data in the drive's own memory.
                 connection.execute("PRAGMA fullfsync = ON")
             try:
