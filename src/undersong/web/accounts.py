@@ -1,7 +1,5 @@
 """The routes by which the owner keeps the household's accounts."""
 
-from dataclasses import asdict
-
 from fastapi import APIRouter
 from pydantic import SecretStr
 from pydantic.dataclasses import dataclass
@@ -36,7 +34,7 @@ def account_routes(accounts: Accounts) -> APIRouter:
     @router.get("", response_model=list[Member])
     def listing() -> Json:
         """Every account, the owner first."""
-        return Json(list(map(asdict, accounts.members())))
+        return Json(accounts.members())
 
     @router.post("", response_model=list[Member])
     def add(new: Credentials) -> Json:

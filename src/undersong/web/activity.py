@@ -1,7 +1,5 @@
 """The route of the activities that can be asked for."""
 
-from dataclasses import asdict
-
 from fastapi import APIRouter
 
 from undersong.app.activity import own
@@ -16,6 +14,6 @@ def activity_routes(station: Station) -> APIRouter:
     @router.get("/activities", response_model=list[own.Known])
     def activities(profile: Profile) -> Json:
         """The fourteen activities, and then the listener's own."""
-        return Json([asdict(known) for known in own.listing(station.library.as_heard_by(profile))])
+        return Json(own.listing(station.library.as_heard_by(profile)))
 
     return router

@@ -1,6 +1,5 @@
 """The routes of search, of artists and albums, of the map, and of playing what they find."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Response
@@ -47,38 +46,38 @@ def browsing_routes(station: Station) -> APIRouter:
     @router.get("/search", response_model=pages.Results)
     def search(part: Part, q: Words = "") -> Json:
         """Artists, albums and tracks, best first, whatever the accents and typing errors."""
-        return Json(asdict(pages.results(browser.index, q, part)))
+        return Json(pages.results(browser.index, q, part))
 
     @router.get("/artists", response_model=Page[ShownArtist])
     def artists(part: Part, start: Words = "") -> Json:
         """The artists by name, from the first that is not before `start`."""
-        return Json(asdict(pages.artists(browser.index, start, part)))
+        return Json(pages.artists(browser.index, start, part))
 
     @router.get("/artists/{key}", response_model=pages.ArtistPage)
     def artist(key: Key, part: Part) -> Json:
         """An artist's albums, and their tracks on the albums of others."""
-        return Json(asdict(pages.of_artist(browser.index, key, part)))
+        return Json(pages.of_artist(browser.index, key, part))
 
     @router.get("/artists/{key}/tracks", response_model=Page[ShownTrack])
     def artists_tracks(key: Key, part: Part) -> Json:
         """All of an artist's tracks, album by album from the oldest."""
-        return Json(asdict(pages.tracks_of_artist(browser.index, key, part)))
+        return Json(pages.tracks_of_artist(browser.index, key, part))
 
     @router.get("/albums", response_model=Page[ShownAlbum])
     def albums(part: Part, order: pages.Order = "name", start: Words = "") -> Json:
         """The albums by name or artist, from `start`, or else newest first."""
-        return Json(asdict(pages.albums(browser.index, order, start, part)))
+        return Json(pages.albums(browser.index, order, start, part))
 
     @router.get("/albums/{key}", response_model=pages.AlbumPage)
     def album(key: Key, part: Part) -> Json:
         """An album's tracks, in the order in which it plays."""
-        return Json(asdict(pages.of_album(browser.index, key, part)))
+        return Json(pages.of_album(browser.index, key, part))
 
     @router.get("/tracks/{track}/place", response_model=atlas.Placed)
     def place(track: str) -> Json:
         """The track's album and artist, and its points on the map."""
         index = browser.index
-        return Json(asdict(atlas.place(index, pages.row_of_track(index, track))))
+        return Json(atlas.place(index, pages.row_of_track(index, track)))
 
     @router.get("/map", response_class=Response, responses=binary("application/octet-stream"))
     def points() -> Response:
@@ -91,13 +90,13 @@ def browsing_routes(station: Station) -> APIRouter:
     @router.get("/map/landmarks", response_model=list[atlas.Landmark])
     def landmarks() -> Json:
         """The largest genres, and where they lie on the map."""
-        return Json(list(map(asdict, atlas.landmarks(browser.index))))
+        return Json(atlas.landmarks(browser.index))
 
     @router.get("/map/tracks", response_model=Page[atlas.Placed])
     def within(plane: Plane, x: float, y: float, radius: float, part: Part) -> Json:
         """The tracks in a region, nearest to its centre first."""
         Situation(region=(region := Region(plane, x, y, radius))).check()
-        return Json(asdict(atlas.within(browser.index, region, part)))
+        return Json(atlas.within(browser.index, region, part))
 
     @router.post("/queue", response_model=StateView)
     def queue(wish: Queueing, profile: Profile) -> Json:

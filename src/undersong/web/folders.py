@@ -1,6 +1,5 @@
 """The routes of the library's folders and exclusions, and of picking a folder."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -72,12 +71,12 @@ def folder_routes(station: Station) -> APIRouter:
             for root in every
             if not root.server
         ]
-        return Json(asdict(KnownFolders(known, patterns)))
+        return Json(KnownFolders(known, patterns))
 
     @router.get("/browse", response_model=picker.Contents)
     def browse(path: Annotated[str, Query(max_length=_LONGEST_PATH)] = "") -> Json:
         """The subfolders of a folder on this machine. With no path, those of the music folder."""
-        return Json(asdict(picker.look_into(database, path)))
+        return Json(picker.look_into(database, path))
 
     @router.post("/add", response_model=KnownFolders)
     def add(folder: NamedFolder, profile: Profile) -> Json:

@@ -1,6 +1,5 @@
 """The routes of what the listener has heard and pressed."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -74,7 +73,7 @@ def history_routes(station: Station) -> APIRouter:
     ) -> Json:
         """Presses and endings, newest first. `before` is the id of the last on the page before."""
         page = past.page(library_of(profile), before=before, limit=limit)
-        return Json([asdict(shown(noted)) for noted in page])
+        return Json(list(map(shown, page)))
 
     @router.post("/undo", response_model=StateView)
     def undo(mistake: Mistake, profile: Profile) -> Json:

@@ -1,6 +1,6 @@
 """The routes by which a listener takes their data away, or erases it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from fastapi import APIRouter
 from fastapi.responses import Response
@@ -39,6 +39,6 @@ def keeping_routes(station: Station) -> APIRouter:
 
         The owner's traces are gone when this answers, and a member's within the hour.
         """
-        return Json(asdict(Erased(station.erase(profile, erasure, scrub=caller.owner))))
+        return Json(Erased(station.erase(profile, erasure, scrub=caller.owner)))
 
     return router

@@ -1,6 +1,5 @@
 """The routes of playlists: making one, and downloading and rating the last."""
 
-from dataclasses import asdict
 from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Response
@@ -64,13 +63,13 @@ def list_routes(station: Station) -> APIRouter:
         """Make a playlist from the folders that the session plays. It becomes the last list."""
         library, within = station.library.as_heard_by(profile), station.session(profile).within
         made = library.playlist(order.situation, within=within, tracks=order.tracks)
-        return Json(asdict(MadeList(len(made.picks), made.length_s, made.short, made.notices)))
+        return Json(MadeList(len(made.picks), made.length_s, made.short, made.notices))
 
     @router.get("/last", response_model=ShownList | None)
     def last(profile: Profile) -> Json:
         """The last list, with its ratings."""
         found = last_list.last(database, profile)
-        return Json(found and asdict(_list_view(found)))
+        return Json(found and _list_view(found))
 
     @router.get("/last.{form}", response_class=Response, responses=_FILES)
     def download(form: str, profile: Profile) -> Response:
@@ -90,7 +89,7 @@ def list_routes(station: Station) -> APIRouter:
     def rate(rating: Rating, profile: Profile) -> Json:
         """Say whether an entry of the last list suits it."""
         last_list.rate(database, profile, rating.entry, rating.suits, local_time())
-        return Json(asdict(rating))
+        return Json(rating)
 
     return router
 

@@ -3,7 +3,6 @@
 import mimetypes
 import re
 import zlib
-from dataclasses import asdict
 from pathlib import Path
 
 from starlette.responses import Response
@@ -26,7 +25,7 @@ _CODE = re.compile(r'(?<="static/)(?=[^"]+\.(css|js)")')
 _STAMP = re.compile(r"^[0-9a-f]{8}[/\\]")
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _VOCABULARY = {
-    "emotions": {name: asdict(feeling) for name, feeling in EMOTIONS.items()},
+    "emotions": EMOTIONS,
     "activities": ACTIVITIES,
     "weathers": KINDS,
     "formats": list(FORMATS),

@@ -1,7 +1,7 @@
 """The route of the guides' reports."""
 
 import asyncio
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Literal
 
 from fastapi import APIRouter
@@ -58,6 +58,6 @@ def report_routes(station: Station) -> APIRouter:
         if whole and told.pending:
             async with turn:
                 told = await run_in_threadpool(shown, guide, profile, experiments.awaited)
-        return Json(asdict(told))
+        return Json(told)
 
     return router

@@ -52,7 +52,7 @@ def rule_routes(station: Station) -> APIRouter:
         """The rules in force, and the preferences."""
         library = library_of(profile)
         preferences = asdict(rules.rulebook(library).preferences)
-        return Json(asdict(RulesInForce(rules=rules.listing(library), **preferences)))
+        return Json(RulesInForce(rules=rules.listing(library), **preferences))
 
     @router.post("", response_model=rules.Shown)
     def add(new: NewRule, caller: Asking, profile: Profile) -> Json:
@@ -65,7 +65,7 @@ def rule_routes(station: Station) -> APIRouter:
             rule = rules.about(library, new.subject, new.track)
         shown = rules.add(library, rule, only=new.only, days=new.days)
         station.obey(profile)
-        return Json(asdict(shown))
+        return Json(shown)
 
     @router.post("/lift", response_model=RulesInForce)
     def lift(lifting: Lifting, profile: Profile) -> Json:

@@ -1,7 +1,7 @@
 """The application, and serving it until the listener stops it."""
 
 import socket
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -56,7 +56,7 @@ def create_app(station: Station, keys: Keys) -> FastAPI:
     @app.post("/api/ticket", response_model=Ticket, dependencies=OWNER_ONLY)
     def ticket() -> Json:
         """A ticket that opens the player once, as `/?ticket=`, within two minutes."""
-        return Json(asdict(Ticket(keys.ticket())))
+        return Json(Ticket(keys.ticket()))
 
     @app.exception_handler(UndersongError)
     def expected(request: Request, error: UndersongError) -> Json:

@@ -1,6 +1,5 @@
 """The routes of OpenSubsonic servers. A secret comes in, and never goes out."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from fastapi import APIRouter
@@ -48,7 +47,7 @@ def server_routes(station: Station) -> APIRouter:
     @router.get("", response_model=KnownServers)
     def listing() -> Json:
         """The library's servers, as they were last seen. None is waited for."""
-        return Json(asdict(KnownServers(servers.shown(database))))
+        return Json(KnownServers(servers.shown(database)))
 
     @router.post("/add", response_model=KnownServers)
     def add(new: NewServer, profile: Profile) -> Json:

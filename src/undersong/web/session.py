@@ -108,7 +108,6 @@ def session_routes(station: Station) -> APIRouter:
 
         The stream ends when its key is revoked.
         """
-        await run_in_threadpool(station.session, profile)  # Opening one reads the store.
         loop, changed = asyncio.get_running_loop(), asyncio.Event()
         listener = partial(loop.call_soon_threadsafe, changed.set)
         streams[profile, client] += 1
@@ -118,6 +117,9 @@ def session_routes(station: Station) -> APIRouter:
                 while visit.stands:
                     if changed.is_set():
                         changed.clear()
+                        # Opening one takes long, as after an erasure, and others must not wait.
+                        if not station.sessions.get(profile):
+                            await run_in_threadpool(station.session, profile)
                         yield ServerSentEvent(raw_data=to_json(state_view(station, profile)))
                     with suppress(TimeoutError):
                         await asyncio.wait_for(changed.wait(), _ASK_AGAIN_S)

@@ -12,10 +12,7 @@ from undersong.domain.listen import Chooser, Concentration
 from undersong.domain.situation import Situation
 from undersong.domain.track import Track
 
-
-def shaped_as(kind: Any) -> GetPydanticSchema:
-    """For a dictionary that was made from such a dataclass."""
-    return GetPydanticSchema(lambda _, schema_of: schema_of(kind))
+TrackView = Annotated[dict[str, Any], GetPydanticSchema(lambda _, schema_of: schema_of(Track))]
 
 
 def binary(*media_types: str, or_none: bool = False) -> dict[int | str, dict[str, Any]]:
@@ -30,7 +27,7 @@ class EntryView(TypedDict):
     """One playing of a track. Events name it by its `id`."""
 
     id: str
-    track: Annotated[dict[str, Any], shaped_as(Track)]
+    track: TrackView
     start_s: float
     end_s: float
     fade_s: float
@@ -54,7 +51,7 @@ class JourneyView(TypedDict):
     start: str
     target: str
     done: int
-    path: Annotated[dict[str, Any], shaped_as(ShowPath)] | None
+    path: ShowPath | None
     asked: FeelingAsked | None
 
 
@@ -74,13 +71,13 @@ class SensingView(TypedDict):
     on: bool
     elsewhere: bool
     proxy_port: int | None
-    sources: list[Annotated[dict[str, Any], shaped_as(SourceStatus)]]
+    sources: tuple[SourceStatus, ...]
 
 
 class LibraryView(TypedDict):
     playable: int
     demo: bool
-    scan: Annotated[dict[str, Any], shaped_as(Progress)] | None
+    scan: Progress | None
     notices: list[str]
 
 
@@ -90,7 +87,7 @@ SessionState = TypedDict(
     {
         "revision": int,
         "session": str,
-        "situation": Annotated[dict[str, Any], shaped_as(Situation)],
+        "situation": Situation,
         "title": str,
         "left_s": float | None,
         "ending": str | None,

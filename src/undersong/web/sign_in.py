@@ -1,6 +1,5 @@
 """The routes of one's own account: signing in and out, the password, and the devices."""
 
-from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -77,7 +76,7 @@ def sign_in_routes(keys: Keys, accounts: Accounts) -> APIRouter:
 
     def shown(caller: Caller, profile: str, arrival: Arrival) -> Json:
         me = Me(caller.account, profile, caller.owner, arrival.local, keys.sign_in_required)
-        return Json(asdict(me))
+        return Json(me)
 
     def leave(caller: Caller | None) -> int:
         return (
@@ -117,7 +116,7 @@ def sign_in_routes(keys: Keys, accounts: Accounts) -> APIRouter:
     @router.post("/sign-out", response_model=SignedOut)
     def sign_out(caller: Asking, visit: Visiting) -> Json:
         """Revoke this device's cookie, and take the link's away too."""
-        answer = Json(asdict(SignedOut(leave(caller))))
+        answer = Json(SignedOut(leave(caller)))
         for kind in "device", "link":
             answer.headers.append("set-cookie", keys.cookie(visit.arrival, kind, ""))
         return answer
@@ -129,7 +128,7 @@ def sign_in_routes(keys: Keys, accounts: Accounts) -> APIRouter:
             raise UndersongError("You are not signed in; use `undersong account password NAME`.")
         current, new = change.current.get_secret_value(), change.new.get_secret_value()
         ended = door.change_password(caller.account, caller.device, current, new)
-        return Json(asdict(SignedOut(ended)))
+        return Json(SignedOut(ended))
 
     @router.get("/devices", response_model=list[ShownDevice])
     def listing(caller: Asking) -> Json:
@@ -146,7 +145,7 @@ def sign_in_routes(keys: Keys, accounts: Accounts) -> APIRouter:
             )
             for x in (devices.of(caller.account) if caller.account else ())
         ]
-        return Json(list(map(asdict, views)))
+        return Json(views)
 
     @router.post("/devices/revoke", response_model=list[ShownDevice])
     def revoke(which: Revoking, caller: Asking) -> Json:

@@ -3,7 +3,7 @@
 import itertools
 import json
 import threading
-from dataclasses import asdict
+from dataclasses import fields
 from typing import Any
 
 from pydantic import ConfigDict
@@ -26,7 +26,12 @@ _viewing = threading.Lock()
 
 def to_json(content: Any) -> str:
     """Escapes all but ASCII, which is the only way to carry a file name that is not UTF-8."""
-    return json.dumps(content, allow_nan=False, separators=(",", ":"))
+    return json.dumps(content, allow_nan=False, separators=(",", ":"), default=_fields)
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    """Of a dataclass. Unlike `asdict`, this copies nothing."""
+    return {field.name: getattr(value, field.name) for field in fields(value)}
 
 
 class Json(JSONResponse):
@@ -50,7 +55,7 @@ def state_view(station: Station, profile: str) -> SessionState:
     return {
         "revision": revision,
         "session": state.name,
-        "situation": state.situation.as_json(),
+        "situation": state.situation,
         "title": state.situation.title,
         "left_s": state.left_s,
         "ending": state.ending,
@@ -84,17 +89,14 @@ def state_view(station: Station, profile: str) -> SessionState:
             "on": sensing.profile is not None,
             "elsewhere": elsewhere,
             "proxy_port": sensing.proxy_port,
-            "sources": [asdict(source) for source in sensing.sources],
+            "sources": sensing.sources,
         },
         "output": state.output,
         "library": {
             "playable": session.playable,
             "demo": station.welcome is not None,
-            "scan": asdict(progress) if progress and progress.phase is not Phase.WAITING else None,
-            "notices": [
-                *station.notices(session),
-                *sensing.notices,
-            ],
+            "scan": progress if progress and progress.phase is not Phase.WAITING else None,
+            "notices": [*station.notices(session), *sensing.notices],
         },
     }
 
@@ -107,7 +109,7 @@ def _journey_view(state: State) -> JourneyView | None:
         "start": name_of(journey.start),
         "target": name_of(journey.target),
         "done": state.path.done + (state.now is None) if state.path else 0,
-        "path": asdict(state.path) if state.path else None,
+        "path": state.path,
         "asked": {"entry": asked.entry, "name": asked.name, "wait": asked.wait} if asked else None,
     }
 

@@ -68,7 +68,7 @@ def weather_routes(station: Station) -> APIRouter:
     @router.post("/search", response_model=list[Place])
     def search(search: Search) -> Json:
         """The places that a name or coordinates can mean, likeliest first."""
-        return Json([asdict(x) for x in places.search(database, search.words, local_time())])
+        return Json(places.search(database, search.words, local_time()))
 
     @router.post("/place", response_model=ShownWeather)
     def add(sojourn: Sojourn, profile: Profile) -> Json:
