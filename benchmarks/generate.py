@@ -10,7 +10,7 @@ hollow, so the library serves anything but training and playback. A scan finds i
 
 import argparse
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -56,7 +56,20 @@ class Song:
     """About standard normal."""
 
 
-def generate(home: Path, tracks: int, listens: int | None = None, seed: int = 0) -> None:
+Maker = Callable[[Song, Path], tuple[Song, Path]]
+"""Makes a song's file at this path plus a suffix. Gives the song as it is there, and the file."""
+
+
+def _hollow(song: Song, stem: Path) -> tuple[Song, Path]:
+    path = stem.with_suffix(".flac")
+    with path.open("wb") as file:
+        file.truncate(_FILE_BYTES)
+    return song, path
+
+
+def generate(
+    home: Path, tracks: int, listens: int | None = None, seed: int = 0, make: Maker = _hollow
+) -> None:
     """Fill an empty data folder, for the default profile. The journal ends about now."""
     rng = np.random.default_rng(seed)
     owned = list(songs(tracks, rng))
@@ -70,7 +83,7 @@ def generate(home: Path, tracks: int, listens: int | None = None, seed: int = 0)
         for start in range(0, tracks, _AT_ONCE):
             with write() as db:
                 for song in owned[start : start + _AT_ONCE]:
-                    _shelve(db, root, song)
+                    _shelve(db, root, song, make)
         with write() as db:
             db.execute("UPDATE tracks SET families = ?", [analyses.signature(VERSIONS)])
         heard = listening(owned, count, datetime.now(UTC), rng)
@@ -80,15 +93,14 @@ def generate(home: Path, tracks: int, listens: int | None = None, seed: int = 0)
                     journal.add_listen(db, library.profile, listen)
 
 
-def _shelve(db: Connection, root: roots.Root, song: Song) -> None:
+def _shelve(db: Connection, root: roots.Root, song: Song, make: Maker) -> None:
     tags = song.tags
-    path = f"{tags.artist}/{tags.album}/{tags.number:02} {tags.title}.flac"
-    whole = root.path / path
+    album = root.path / f"{tags.artist}/{tags.album}"
     if tags.number == 1:
-        whole.parent.mkdir(parents=True, exist_ok=True)
-    with whole.open("wb") as hollow:
-        hollow.truncate(_FILE_BYTES)
-    stamp = _FILE_BYTES, whole.stat().st_mtime_ns, Sheets().stamp
+        album.mkdir(parents=True, exist_ok=True)
+    song, whole = make(song, album / f"{tags.number:02} {tags.title}")
+    path, stat = f"{tags.artist}/{tags.album}/{whole.name}", whole.stat()
+    stamp = stat.st_size, stat.st_mtime_ns, Sheets().stamp
     file = files.put(db, root, path, stamp)
     file.opening = song.id
     files.label(db, file, {WHOLE_FILE: tags}, spoken=False, note=None)
