@@ -1,108 +1,142 @@
-"""What is timed. Each leaves the home as it was, but for some listens and lists."""
+"""The kinds of row in the tables: a command, a server's start, a route and a Python call.
+
+A name is what is run, and after any comma, how. In an argument, `$first.id` is that of the `Stage`,
+`@name` is a file in its folder, and a function is called with the stage. None of that is timed.
+"""
 
 import json
+import os
+import shlex
+import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from functools import partial
-from pathlib import Path
-from urllib.parse import quote
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial, reduce
+from inspect import isfunction
+from typing import Any
 
-from benchmarks.interfaces import FOUR, GUIDES, options, situation
-from benchmarks.scan import ask
-from undersong import InFile, Library, Situation, Track
-
-Operations = Iterator[tuple[str, Callable[[], object]]]
-
-NO_SUCH_DAY = "1990-01-01"
-
-
-def commands(first: Track, second: Track, scratch: Path) -> Iterator[tuple[str, list[object]]]:
-    """Those that need no server. The name's words up to a comma are the command's."""
-    (plays := scratch / "plays.csv").write_text("date,artist,title\n2020-01-01,Nobody,Nothing")
-    hundred = "--tracks=100", "--seed=1"
-    yield "scan, unchanged", []
-    yield "tracks, a word", [first.title.split()[0]]
-    yield "tracks, all", []
-    for guide in GUIDES:
-        yield f"playlist, {guide}", [*hundred, *options({guide: FOUR[guide]})]
-        yield f"{guide} report", []
-    yield "playlist, all four", [*hundred, *options(FOUR)]
-    yield "playlist, a path", [*hundred, "--like", first.id, "--to", second.id]
-    yield "publish, to a file", ["Work", "--focus", "-o", scratch / "work.m3u8"]
-    yield "publish, stopping", ["Work", "--stop", "--remove"]
-    yield "ban", ["track", first.id]
-    yield "limit", ["length", "0-60"]
-    yield "rules", []
-    yield "situation save", ["desk", "--focus"]
-    yield "situation list", []
-    yield "situation forget", ["desk"]
-    yield "activity add", ["whittling", first.id]
-    yield "activity list", []
-    yield "import, a history", [plays]
-    yield "import, undoing it", ["--undo"]
-    yield "export", [scratch / "all.zip", "--no-analysis"]
-    yield "import, an export with nothing new", [scratch / "all.zip"]
-    yield "erase", ["--until", NO_SUCH_DAY, "--yes"]
-    yield "doctor", []
+import undersong
+from benchmarks.scale import cost
+from benchmarks.scale.cost import Cost
+from benchmarks.scale.stage import Stage
+from benchmarks.scan import UNDERSONG
 
 
-def routes(link: str, first: Track) -> Operations:
-    """Each is named by its method and its path, as in the OpenAPI page."""
-
-    def read(route: str) -> object:
-        return json.loads(ask(link, route))
-
-    album, artist = (read(x)["items"][0]["id"] for x in ("albums", "artists"))
-    known = {"{track}": first.id, "albums/{key}": f"albums/{album}", "{key}": artist}
-    spot = "plane=mood&x=0&y=0&radius=0.1"
-    for route in (
-        *("session", "me", "history", "rules", "situations", "activities", "weather", "folders"),
-        *("servers", "publications", "albums", "albums/{key}", "artists", "artists/{key}"),
-        *("artists/{key}/tracks", "tracks", "tracks/{track}/audio", "tracks/{track}/place"),
-        *("map", "map/landmarks", f"map/tracks?{spot}", f"search?q={quote(first.title[:5])}"),
-    ):
-        address = route
-        for name, value in known.items():
-            address = address.replace(name, value)
-        yield f"GET {route.partition('?')[0]}", partial(ask, link, address)
-    for guide in GUIDES:
-        yield f"GET {{guide}}/report, {guide}", partial(ask, link, f"{guide}/report")
-    focus = {"situation": {"focus": True}}
-    for press in "keep", "skip", "previous":
-        playing = {"entry": read("session")["now"]["id"]}
-        yield f"POST session/{press}", partial(ask, link, f"session/{press}", playing)
-    for route, body in {
-        "queue": {"tracks": [first.id]},
-        "session/clear": {},
-        "session/pause": {},
-        "session/resume": {},
-        "play": focus,
-        "lists": focus | {"tracks": 100},
-        "rules/preferences": {"spacing": 4},
-        "situations": focus | {"name": "desk"},
-        "situations/forget": {"name": "desk"},
-    }.items():
-        yield f"POST {route}", partial(ask, link, route, body)
-    yield "GET lists/last", partial(ask, link, "lists/last")
+@dataclass(frozen=True, slots=True)
+class Operation:
+    name: str
+    """Empty for a step that only prepares."""
+    run: Callable[[Stage], Cost]
+    served: bool = False
+    times: int = 1
 
 
-def calls(library: Library, first: Track, scratch: Path) -> Operations:
-    four = situation(library, FOUR)
-    yield "tracks, a word", lambda: list(library.tracks(first.title.split()[0]))
-    yield "tracks, all", lambda: deque(library.tracks(), 0)
-    yield "find", partial(library.find, first.id)
-    yield "playlist, all four", partial(library.playlist, four, tracks=100, seed=1)
-    yield "history", library.history
-    yield "rules", lambda: list(library.rules)
-    yield "situations", library.situations
-    yield "activities", lambda: list(library.activities)
-    for guide in GUIDES[:-1]:
-        yield f"report, {guide}", partial(library.report, guide)
-    publish = library.publications.publish
-    yield "publish", partial(publish, "Work", InFile(f"{scratch}/a.m3u8"), Situation(focus=True))
-    library.publications.stop("Work", remove=True)
-    opened = []
-    yield "session, all four", lambda: opened.append(library.session(four))
-    with opened[0] as session:
-        yield "Session.skip", session.skip
-        yield "Session.finish", session.finish
+Row = Operation | tuple[Operation, ...]
+"""In a tuple, each needs those before it, or undoes them."""
+
+
+def step(act: Callable[[Stage], object]) -> Operation:
+    return Operation("", act)
+
+
+def command(name: str, words: str = "", *, typed: str = "", served: bool = False) -> Operation:
+    def run(stage: Stage) -> Cost:
+        line = [UNDERSONG, "--home", stage.home, *_bare(name).split()]
+        return cost.of_command([*line, *map(str, _fill(shlex.split(words), stage))], typed)
+
+    return Operation(f"undersong {name}", run, served)
+
+
+def start(name: str, *words: str) -> Operation:
+    """The time is until a track can play, and the memory until its scan is over."""
+
+    def run(stage: Stage) -> Cost:
+        began = time.perf_counter()
+        with cost.in_server(stage.launch(*_bare(name).split(), *words)) as taken:
+            stage.await_sound()
+            ready_s = time.perf_counter() - began
+            stage.serve()
+        stage.stop()
+        return Cost(ready_s, taken.megabytes)
+
+    return Operation(f"undersong {name}", run)
+
+
+def route(name: str, body: object = None, /, *, times: int = 1, **given: object) -> Operation:
+    """What is `given` fills the path, and the rest is the query. `bearer=False` is a browser."""
+
+    def run(stage: Stage) -> Cost:
+        (method, path), query = _bare(name).split(), _fill(given, stage)
+        inside = {x: query.pop(x) for x in given if f"{{{x}}}" in path}
+        headers = {} if query.pop("bearer", True) else {"Authorization": ""}
+        sent = _fill(body, stage)
+        content = {"content" if isinstance(sent, bytes) else "json": sent}
+        asking = stage.api.stream(
+            method, path.format_map(inside), params=query, headers=headers, **content
+        )
+        with cost.in_server(stage.server) as taken, asking as answer:
+            kind = answer.headers.get("content-type", "")
+            told = next(answer.iter_lines()) if "event-stream" in kind else answer.read()
+        if answer.is_error:
+            raise RuntimeError(f"{answer.status_code} {answer.text}")
+        stage.last = json.loads(told) if "json" in kind else None
+        return taken
+
+    return Operation(name, run, served=True, times=times)
+
+
+def call(name: str, /, *arguments: object, times: int = 1, **options: object) -> Operation:
+    """A property is read, and an iterator is run to its end."""
+
+    def run(stage: Stage) -> Cost:
+        kind, _, member = _bare(name).rpartition(".")
+        owner = _owner(kind, stage)
+        given = partial(_use, owner, member, *_fill(arguments, stage), **_fill(options, stage))
+        with cost.here() as taken:
+            stage.last = given()
+            if isinstance(stage.last, Iterator):
+                deque(stage.last, 0)
+        return taken
+
+    return Operation(name, run, times=times)
+
+
+def _owner(kind: str, stage: Stage) -> object:
+    if kind == "Session":
+        if stage.session.now:
+            stage.session.hear(9)  # Or else a press would teach nothing.
+        return stage.session
+    owners = {"": undersong, "Library": stage.library}
+    return owners[kind] if kind in owners else getattr(stage.library, kind.lower())
+
+
+def _use(owner: object, member: str, /, *arguments: object, **options: object) -> object:
+    found = getattr(owner, member)
+    return found(*arguments, **options) if callable(found) else found
+
+
+def _bare(name: str) -> str:
+    return name.partition(",")[0]
+
+
+def _fill(value: Any, stage: Stage) -> Any:
+    match value:
+        case str() if value.startswith("$"):
+            return reduce(_part, value[1:].split("."), stage)
+        case str() if value.startswith("@"):
+            return os.fspath(stage.folder / value[1:])
+        case dict():
+            return {name: _fill(x, stage) for name, x in value.items()}
+        case list() | tuple():
+            return [_fill(x, stage) for x in value]
+    return value(stage) if isfunction(value) else value
+
+
+def _part(whole: Any, name: str) -> Any:
+    if name.isdigit():
+        return whole[int(name)]
+    return whole[name] if isinstance(whole, dict) else getattr(whole, name)
+
+
+def chains(rows: Iterable[Row]) -> list[tuple[Operation, ...]]:
+    return [row if isinstance(row, tuple) else (row,) for row in rows]
