@@ -65,4 +65,6 @@ def digest(name: str) -> int:
 
 
 def digests(names: Iterable[str]) -> NDArray[np.uint64]:
-    return np.fromiter(map(digest, names), np.uint64)
+    """As `digest` gives them, without a call of it for each."""
+    encoded = map(str.encode, names, repeat("utf-8"), repeat("surrogatepass"))
+    return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64)

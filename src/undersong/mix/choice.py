@@ -168,7 +168,7 @@ class Mix:
         rows = self.rules.spaced(self._rested(rows, recent, moment.at), recent, standings.score)
         if self._recency is None or self._recency[0] != moment.at:
             self._recency = moment.at, self._taste.recency(moment.at)
-        score = standings.score[rows] + self._recency[1][rows]
+        score = (standings.score + self._recency[1]).take(rows)
         score += _TIE_BREAK * rng.random(len(rows), np.float32)
         shortlist = best(score, _SHORTLIST)
         # The largest of scores plus Gumbel noise is a draw from their softmax.
@@ -240,11 +240,11 @@ class Mix:
         # Hearing one version of a song rests them all.
         song = self.catalog.song
         np.maximum.at(last, song[self._versions], last[self._versions])
-        last = last[song[rows]]
+        last = last.take(song.take(rows) if len(self._versions) else rows)
         resting = min(math.ceil(_SHARE_BEFORE_REPEAT * len(rows)), len(rows) - 1, _LONGEST_REST)
         # Partitioning is slow among equals, and most of a large library has never been heard.
-        heard = last[last >= 0]
+        heard = last.compress(last >= 0)
         newest_rested = (
             np.partition(heard, -resting - 1)[-resting - 1] if resting < len(heard) else -1
         )
-        return np.asarray(rows[last <= newest_rested])
+        return rows.compress(last <= newest_rested)

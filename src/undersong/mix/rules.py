@@ -71,7 +71,7 @@ class Rules:
             lately = group[recent[::-1][:back]]
             since = np.full(len(group), back, np.int16)
             since[lately[::-1]] = np.arange(len(lately))[::-1]
-            waited = since[group[rows]]
+            waited = since.take(group.take(rows))
             if waited.max() < back:
                 good = score[rows] >= score[rows].max() - _PART_SPACING_WORTH
                 rows, waited = rows[good], waited[good]

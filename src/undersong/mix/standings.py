@@ -43,7 +43,7 @@ class Standings:
         return rows[best(self.score[rows], count)]
 
     def _near_the_best(self) -> Mask:
-        top = self.score.max(where=self.allowed, initial=-np.inf)
+        top = np.where(self.allowed, self.score, -np.inf).max()
         return np.asarray((self.score >= top - _SUITABLE_MARGIN) & self.allowed)
 
 

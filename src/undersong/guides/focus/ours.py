@@ -34,7 +34,8 @@ class Mildness:
     """Scores the log ratio of a track's chance of suiting to that of an average one."""
 
     def fit(self, history: History, catalog: Catalog) -> None:
-        self._catalog = catalog
+        self._mean = catalog.playable / np.float32(max(catalog.playable.sum(), 1))
+        """The weights of a mean over the playable tracks."""
         self._liking = Liking(catalog, history)
         self._hazards = Hazards(catalog)
         self._flow = Flow(catalog, catalog.embedding)
@@ -53,7 +54,7 @@ class Mildness:
             self._lasting = state, self._by_itself(*state)
         score = self._lasting[1] + (1 - leisure) * _FLOW * self._flow.score(moment)
         score -= self._variety.penalty(moment)
-        score -= score[self._catalog.playable].mean()
+        score -= score @ self._mean
         return np.asarray(SCORE_LIMIT * np.tanh(score / SCORE_LIMIT))
 
     def explain(self, row: int, moment: Moment, leisure: float) -> str:

@@ -37,7 +37,7 @@ class Variety:
         by_artist = np.zeros(len(catalog), np.float32)
         wearing = 1 - np.arange(len(recent))[::-1] / _LOOK_BACK
         np.maximum.at(by_artist, catalog.artist[recent], _SAME_ARTIST * wearing)
-        penalty = by_artist[catalog.artist]
+        penalty = by_artist.take(catalog.artist)
 
         if len(heard := self._flow.heard(moment)[-_LOOK_BACK:]) == _LOOK_BACK:
             penalty += _SAME_CORNER * nearness(self._flow.from_centre(heard))
