@@ -14,7 +14,7 @@ from undersong.domain.mood import EMOTIONS
 from undersong.domain.situation import LIMITS
 from undersong.guides.activity.names import ACTIVITIES, USUAL_MINUTES
 from undersong.guides.weather.kinds import KINDS
-from undersong.web.tracks import PIECE_S
+from undersong.web.routes.tracks import PIECE_S
 from undersong.web.views import to_json
 
 STATIC = Path(__file__).with_name("static")

@@ -12,7 +12,6 @@ from undersong.app.accounts.attempts import TooManyAttemptsError
 from undersong.app.media import UnreachableError
 from undersong.app.station import Station
 from undersong.domain.errors import UndersongError
-from undersong.web.accounts import account_routes
 from undersong.web.bodies import limit_bodies
 from undersong.web.caller import OWNER_ONLY
 from undersong.web.guard import Guard
@@ -21,7 +20,8 @@ from undersong.web.once import Once
 from undersong.web.openapi import openapi_routes
 from undersong.web.page import Static, page
 from undersong.web.routes import ROUTES
-from undersong.web.sign_in import sign_in_routes
+from undersong.web.routes.accounts import account_routes
+from undersong.web.routes.sign_in import sign_in_routes
 from undersong.web.views import Json
 
 

@@ -9,7 +9,7 @@ from pydantic.dataclasses import dataclass
 from undersong.app import servers
 from undersong.app.station import Station
 from undersong.web.caller import OWNER_ONLY, Profile
-from undersong.web.folders import Text, keep_to_known_folders, start_if_empty
+from undersong.web.routes.folders import Text, keep_to_known_folders, start_if_empty
 from undersong.web.views import Json
 
 

@@ -8,7 +8,7 @@ from undersong.app.station import Station
 from undersong.domain.errors import UndersongError
 from undersong.web.address import link_token
 from undersong.web.caller import OWNER_ONLY
-from undersong.web.folders import NamedFolder
+from undersong.web.routes.folders import NamedFolder
 from undersong.web.views import Json
 
 

@@ -8,7 +8,7 @@ from undersong.app.accounts import Accounts
 from undersong.app.accounts.register import Member
 from undersong.domain.errors import UndersongError
 from undersong.web.caller import OWNER_ONLY, Asking, Caller
-from undersong.web.sign_in import Name
+from undersong.web.routes.sign_in import Name
 from undersong.web.views import Json
 
 
