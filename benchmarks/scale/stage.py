@@ -161,10 +161,10 @@ class Stage(ExitStack):
 
     @cached_property
     def music(self) -> Path:
-        """A folder of short pieces that can be decoded, as many as training needs."""
+        """A folder of pieces just long enough for a list, as many as training needs."""
         (folder := self.folder / "music").mkdir()
         for n, piece in enumerate(islice(cycle(DEMO), 2 * LEAST)):
-            short = replace(piece, title=f"{piece.title} {n}", form="VC", seed=n)
+            short = replace(piece, title=f"{piece.title} {n}", form="VCV", seed=n)
             write_piece(short, folder / f"{n}.flac")
         return folder
 
