@@ -183,3 +183,22 @@ def test_a_servers_stars_and_counts_order_its_tracks_and_rest_none():
     assert (np.diff(taste.affinity[:4]) < 0).all()
     assert np.flatnonzero(familiarity.known).tolist() == [0, 1, 3]
     assert not taste.recency(NOON).any()
+
+
+def test_a_play_that_a_server_counts_and_last_fm_has_too_counts_once():
+    history = History.joined(
+        [
+            *(elsewhere(track, Outcome.COUNTED, 5) for track in (3, 2, 1, 0)),
+            elsewhere(1, PLAYED, 3),
+            elsewhere(2, PLAYED, 8),
+            elsewhere(3, PLAYED, 2, days_ago=28),  # After the server's last.
+            elsewhere("not in the library", PLAYED, 9),
+        ]
+    )
+    familiarity = Familiarity(LIBRARY, NOON.timestamp())
+    familiarity.add(history)
+    # Two days fade a play by 0.2%.
+    assert 5 * familiarity.plays[:4] / familiarity.plays[0] == pytest.approx([5, 5, 8, 7], abs=0.01)
+    alone, doubled, more, _ = taste(history).affinity[:4]
+    assert doubled == pytest.approx(alone, abs=1e-6)
+    assert more > alone

@@ -6,6 +6,7 @@ from undersong.domain.catalog import Catalog, Column, Mask
 from undersong.domain.history import History
 from undersong.domain.listen import Outcome
 from undersong.taste.fading import LONG_HALF_LIFE_S, fading, tally
+from undersong.taste.overlap import recounted
 from undersong.taste.reactions import Reaction, ended_as, rated_elsewhere, reactions
 
 # One hearing is remembered for a half-life.
@@ -37,8 +38,9 @@ class Familiarity:
             | (ended_as(history, Outcome.FINISHED) & history.kept)
             | (cut_short & (history.heard_s >= _ENOUGH_S))
         )
-        worth = (heard & ~history.unattended).astype(np.float32)
+        rows = self._catalog.rows(history.track)
+        worth = (heard & ~history.unattended & ~recounted(history, rows)).astype(np.float32)
         worth[ended_as(history, Outcome.FILED) | rated_elsewhere(history)] = _FILED
         worth[ended_as(history, Outcome.LISTED)] = _LISTED
         worth *= fading(self._now_s - history.at, LONG_HALF_LIFE_S)
-        self.plays += tally(self._catalog.rows(history.track), worth, len(self._catalog))
+        self.plays += tally(rows, worth, len(self._catalog))

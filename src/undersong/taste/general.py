@@ -9,6 +9,7 @@ from undersong.domain.clock import DAY_S
 from undersong.domain.history import History
 from undersong.domain.listen import Outcome
 from undersong.taste.fading import LONG_HALF_LIFE_S, fading, tally
+from undersong.taste.overlap import recounted
 from undersong.taste.past import endings
 from undersong.taste.reactions import Reaction, ended_as, generality, rated_elsewhere, reactions
 
@@ -76,6 +77,7 @@ class Taste:
             skipped, through = endings(history, self._catalog, rows)
             touched |= self._count(self._elsewhere, rows, weight * skipped, weight * through)
             played = through | filed | ended_as(history, Outcome.PLAYED)
+            played &= ~recounted(history, rows)
             self._played += tally(rows, weight * played, len(self._catalog))
             rated = rated_elsewhere(history) & (rows >= 0)
             self._rated[rows[rated]] = np.interp(history.rating[rated], range(1, 6), _RATED)
