@@ -1,7 +1,10 @@
+import shutil
 import subprocess
 import sys
+from contextlib import closing
 
 from undersong import Library
+from undersong.app.media import Media
 from undersong.store import drafts
 
 KILLED = """
@@ -20,3 +23,13 @@ def test_an_erasure_reaches_an_abandoned_draft_and_spares_one_in_use(home):
         library.erase("everything")
         assert (list(home.rglob("upload")), in_use.exists()) == ([], True)
     assert not list(home.glob(".*"))
+
+
+def test_the_next_command_removes_a_killed_servers_transcodes(home, tmp_path):
+    with Library(home) as library, closing(Media(library)) as media:
+        (in_use := media._transcodes() / "a.flac").touch()
+        wreck = shutil.copytree(home, tmp_path / "wreck")  # Nobody holds the copy's locks.
+        for folder in home, wreck:
+            Library(folder).close()
+        assert list(tmp_path.rglob("a.flac")) == [in_use]
+    assert not in_use.exists()

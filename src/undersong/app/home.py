@@ -73,10 +73,6 @@ class Home:
         return self.path / "cache"
 
     @property
-    def transcodes(self) -> Path:
-        return self.path / ".transcodes"
-
-    @property
     def demo(self) -> "Home":
         return Home(self.path / "demo")
 

@@ -1,9 +1,8 @@
 """A track's sound and cover, for a player."""
 
-import shutil
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -19,7 +18,7 @@ from undersong.domain.errors import BadAudioError, UndersongError, cause
 from undersong.domain.remote import AudioFile, server_of, size_of
 from undersong.domain.sound import Span
 from undersong.domain.track import Status, Track
-from undersong.store import tracks
+from undersong.store import drafts, tracks
 
 if TYPE_CHECKING:
     from undersong.audio.probe import Cover
@@ -42,7 +41,9 @@ class UnreachableError(UndersongError):
 class Media:
     def __init__(self, library: Library) -> None:
         self._database = library.database
-        self._folder = library.home.transcodes
+        self._home = library.home.path
+        self._folder: Path | None = None
+        self._making, self._closing = threading.Lock(), ExitStack()
         self._workers = Workers(2, background=False)
         self._transcoding: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
@@ -79,7 +80,7 @@ class Media:
 
     def close(self) -> None:
         self._workers.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        self._closing.close()
 
     def _from_nearest(self, track: str, use: Callable[[Track, "Path | RemoteSong"], T]) -> T:
         """A server that fails is looked at, and if it has gone, the next copy takes its place."""
@@ -87,12 +88,13 @@ class Media:
         # This also proves that the id is one, and not a path.
         while copy := shelf.reach(self._database, track):
             try:
+                servers.confirm(self._database, copy.path)
                 return use(copy, *servers.files_at(self._database, [copy.path]))
             except UndersongError as error:
                 if not (name := server_of(copy.path)):
                     raise
                 server = servers.find(self._database, name)
-                if not (gone := servers.check(self._database, server.root)):
+                if not (gone := servers.check(self._database, server.root, hurried=True)):
                     if isinstance(error, BadAudioError):
                         raise _unplayable(copy.path, error) from None
                     raise UndersongError(server.discreet(str(error))) from None
@@ -100,15 +102,25 @@ class Media:
         raise failure
 
     def _copy(self, track: str, copy: Track, file: AudioFile) -> Path:
-        target = self._folder / f"{track}.flac"
+        target = self._transcodes() / f"{track}.flac"
         with self._transcoding.setdefault(track, threading.Lock()):
             if not target.exists():
                 self._transcode(file, target, (copy.start_s or 0.0, copy.end_s or inf))
         return target
 
+    def _transcodes(self) -> Path:
+        """A draft, so that the next command removes it if the server is killed."""
+        with self._making:
+            try:
+                self._folder = self._folder or self._closing.enter_context(
+                    drafts.folder(self._home)
+                )
+            except OSError as error:
+                raise _unwritable(self._home, error) from error
+            return self._folder
+
     def _transcode(self, source: AudioFile, target: Path, span: Span) -> None:
-        self._folder.mkdir(mode=0o700, exist_ok=True)
-        finished = sorted(self._folder.glob("*.flac"), key=lambda path: path.stat().st_mtime)
+        finished = sorted(target.parent.glob("*.flac"), key=lambda path: path.stat().st_mtime)
         for old in finished[: 1 - _KEPT_TRANSCODES]:
             with suppress(PermissionError):  # Windows deletes no file that is being sent.
                 old.unlink(missing_ok=True)
@@ -122,10 +134,14 @@ class Media:
             return
         draft.unlink(missing_ok=True)
         if isinstance(problem, OSError):
-            raise UndersongError(
-                f"{self._folder} cannot be written ({cause(problem)}); free some space on its disk."
-            )
+            raise _unwritable(self._home, problem)
         raise _unplayable(source, problem)
+
+
+def _unwritable(home: Path, error: OSError) -> UndersongError:
+    return UndersongError(
+        f"{home} cannot be written ({cause(error)}); free some space on its disk."
+    )
 
 
 def _unplayable(file: object, problem: Exception) -> UndersongError:

@@ -19,7 +19,7 @@ _PREFIX = ".undersong-draft-"
 def folder(within: Path) -> Iterator[Path]:
     """An empty folder that only its owner can read, for as long as the block lasts."""
     path = within / f"{_PREFIX}{secrets.token_hex(8)}"
-    with FileLock(path.with_suffix(".lock")):
+    with FileLock(path.with_suffix(".lock"), thread_local=False):
         try:
             path.mkdir(mode=0o700)
             yield path

@@ -142,6 +142,28 @@ def test_scrobbles_outlast_an_outage_and_new_ids(scanned, changing, front, track
     assert [x for x in sent if x in song.values()] == [song[track["A"]], song[track["B"]]]
 
 
+def test_no_other_song_is_scrobbled_under_an_id_that_it_has_taken_over(scanned, front, track):
+    song = servers.held(scanned.database)
+    with scanned.database.write() as db:
+        db.execute("UPDATE songs SET id = ? WHERE id = ?", [song[track["B"]], song[track["A"]]])
+    servers.set_scrobbling(scanned.database, "attic", True)
+    hear(scanned, track["A"])
+    Scrobbler(scanned.database).send_owed()
+    assert [x.parameters["id"] for x in front.calls("scrobble")] == [song[track["A"]]]
+
+
+def test_a_scrobble_that_is_counted_and_then_refused_does_not_come_back(
+    scanned, front, plays, track, scan
+):
+    counting, refusal = front.meddle, Reply.refusal(0, "error when submitting")
+    front.meddle = lambda x: counting(x) or (refusal if x.method == "scrobble" else None)
+    servers.set_scrobbling(scanned.database, "attic", True)
+    hear(scanned, track["A"])
+    Scrobbler(scanned.database).send_owed()
+    scan(scanned)
+    assert (plays.total(), said(scanned, Outcome.COUNTED)) == (1, [])
+
+
 @pytest.mark.parametrize("kind", ["imports", "everything"])
 def test_what_is_erased_does_not_come_back_and_the_music_stays(scanned, plays, track, scan, kind):
     plays[servers.held(scanned.database)[track["A"]]] = 3

@@ -1,6 +1,7 @@
 """Through our own server, onto a device, and from the command line."""
 
 import json
+import threading
 from io import BytesIO
 
 import av
@@ -13,7 +14,7 @@ from tests.subsonic_front import PAGE, Reply
 from tests.waiting import until
 from undersong import UndersongError
 from undersong.app import folders, jobs, servers
-from undersong.app.media import Media
+from undersong.app.media import Media, UnreachableError
 from undersong.app.servers import polling
 from undersong.audio.probe import cover, identify
 from undersong.cli import app
@@ -75,6 +76,37 @@ def test_a_running_server_keeps_up_and_shows_no_secret(scanned, changing, front,
         True,
         {"servers": []},
     )
+
+
+def test_a_song_whose_id_has_gone_to_another_is_neither_played_nor_copied(scanned, front, tmp_path):
+    song = servers.held(scanned.database)
+    a, b = (scanned.find(name).id for name in ("a.flac", "b.mp3"))
+
+    def swap(request):
+        if request.parameters.get("id") == song[a]:
+            request.parameters["id"] = song[b]
+
+    front.meddle = swap
+    with pytest.raises(UndersongError, match="has changed on its server"):
+        Media(scanned).audio(a)
+    with pytest.raises(UndersongError, match="has changed on its server"):
+        scanned.copy(scanned.playlist(tracks=4), tmp_path / "phone")
+    assert not front.calls("download")
+    Media(scanned).audio(b).close()
+
+
+def test_a_frozen_server_goes_offline_before_any_download_waits_for_it(scanned, front, monkeypatch):
+    track, thawed = scanned.find("a.flac").id, threading.Event()
+    monkeypatch.setattr("undersong.app.servers.reach._ANSWER_WITHIN_S", 0.1)
+    monkeypatch.setattr("undersong.app.servers.reach._BACK_WITHIN_S", 0.05)
+    front.meddle = lambda _: thawed.wait() and None
+    try:
+        with pytest.raises(UnreachableError, match="did not answer in time"):
+            Media(scanned).audio(track)
+    finally:
+        thawed.set()
+    (server,) = servers.shown(scanned.database)
+    assert (server.reachable, front.calls("download")) == (False, [])
 
 
 def test_a_cover_is_taken_from_any_copy_of_the_recording(scanned, server, scan, tmp_path):

@@ -73,7 +73,10 @@ def test_another_encoding_maps_to_the_servers_song(scanned, server, scan, tmp_pa
     scan(scanned, *folders.remember(scanned.database, [tmp_path / "here"]))
     twin, other = (identify(tmp_path / "here" / name)[0] for name in ("a.mp3", "other.flac"))
     (song,) = server.call("search3", query="A")["searchResult3"]["song"]
-    assert servers.song_ids(scanned.database, "attic", [twin, other]) == {twin: song["id"]}
+    found = [
+        servers.song_for(scanned.database, servers.find(scanned.database), x) for x in (twin, other)
+    ]
+    assert found == [(song["id"], "subsonic:attic/Ash/a.flac"), None]
 
 
 @pytest.mark.parametrize("habit", ["ranges", "no ranges", "no length", "breaks off", "no download"])
@@ -110,7 +113,8 @@ def test_new_ids_and_moved_files_cost_no_download(scanned, changing, front, scan
     changing.renumber()
     assert scan(scanned).statuses == FOUR
     assert ids(scanned) == {path.replace("Birch", "Beech"): x for path, x in before.items()}
-    assert len(set(servers.song_ids(scanned.database, None, old).values()) - set(old.values())) == 4
+    songs = servers.files_at(scanned.database, [x.path for x in listed(scanned).values()])
+    assert len({song.id for song in songs} - set(old.values())) == 4
     assert front.calls("download") == []
 
 

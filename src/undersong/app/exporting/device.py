@@ -63,6 +63,8 @@ def copy_to(
     check_name(Path(f"{portable(title)}.{form}"))
     real = check_folder(folder)
     _keep_out(real, library.folders(), tracks)
+    for track in tracks:
+        servers.confirm(library.database, track.path)
     files = servers.files_at(library.database, [track.path for track in tracks])
     sources = [Source.of(track, file, transcode) for track, file in zip(tracks, files, strict=True)]
     try:

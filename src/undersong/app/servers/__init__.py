@@ -1,6 +1,6 @@
 """The OpenSubsonic servers that are roots of the library."""
 
-from undersong.app.servers.reach import check, files_at, held, song_ids
+from undersong.app.servers.reach import check, confirm, files_at, held, song_for
 from undersong.app.servers.register import (
     KnownServer,
     add,
@@ -19,6 +19,7 @@ __all__ = [
     "add",
     "check",
     "client",
+    "confirm",
     "every",
     "files_at",
     "find",
@@ -26,5 +27,5 @@ __all__ = [
     "remove",
     "set_scrobbling",
     "shown",
-    "song_ids",
+    "song_for",
 ]

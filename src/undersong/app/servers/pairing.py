@@ -58,6 +58,10 @@ def vacant(path: str, taken: set[str]) -> str:
     return found
 
 
+def same_path(one: str, other: str) -> bool:
+    return as_told(one) == as_told(other)
+
+
 def as_told(path: str) -> str:
     """Without the number that `vacant` gave it."""
     return _NUMBERED.sub("", path) if "~" in path else path

@@ -1,7 +1,7 @@
 """Telling servers what was heard here, for those that were asked to be told."""
 
 from undersong.app.routine import Routine
-from undersong.app.servers.reach import held, song_ids
+from undersong.app.servers.reach import ReusedIdError, confirm, held, song_for
 from undersong.app.servers.register import client, every
 from undersong.domain.clock import local_time
 from undersong.domain.errors import UndersongError
@@ -43,23 +43,30 @@ class Scrobbler(Routine):
             with self._database.write() as db:
                 scrobbles.settle(db, server, listen, local_time() if sent else None)
 
-    def _send(self, server: Server, listen: Owed, refused: str | None = None) -> bool:
-        """False if the server has no such song. One at a time, since Gonic reads no more."""
-        from undersong.connect.subsonic import RefusedError
+    def _send(self, server: Server, listen: Owed, *, relisted: bool = False) -> bool:
+        """Says whether the server counts it. One at a time, since Gonic reads no more."""
+        from undersong.connect.subsonic.errors import Code, RefusedError
 
-        song = song_ids(self._database, server.name, [listen.track]).get(listen.track)
-        if song in (None, refused):
+        if (found := song_for(self._database, server, listen.track)) is None:
             return False
+        song, path = found
         try:
+            confirm(self._database, path)
             client(self._database, server.name).call(
                 "scrobble", id=song, time=round(1000 * listen.began_s), submission=True
             )
+        except ReusedIdError:
+            counted = False
         except RefusedError as error:
             if error.is_of_login:
                 raise
-            if refused:
-                return False
+            # Gonic counts a play, and only then refuses it because Last.fm has.
+            counted = error.code == Code.OTHER
+        else:
+            return True
+        if not relisted:
             # Its id may have changed. A server that refuses everything fails here, and it waits.
             held(self._database, server.name)
-            return self._send(server, listen, song)
-        return True
+            if song_for(self._database, server, listen.track) != found:
+                return self._send(server, listen, relisted=True)
+        return counted

@@ -11,7 +11,7 @@ from typing import Any
 from xxhash import xxh32_intdigest
 
 from undersong.connect.subsonic.client import Client
-from undersong.connect.subsonic.errors import RefusedError, ServerError
+from undersong.connect.subsonic.errors import RefusedError, ServerError, UnreachableError
 from undersong.names import one_line
 
 Entry = dict[str, Any]
@@ -67,6 +67,19 @@ def every(client: Client) -> Iterator[list[Song]]:
                 return
     if refusals and (seen or len(refusals) == len(ways)):
         raise refusals[0]
+
+
+def described(client: Client, song: str) -> Song | None:
+    """What has this id now, or None if the server will not say. Raises if it is out of reach."""
+    try:
+        reply = client.call("getSong", id=song)
+    except RefusedError:
+        return None
+    except UnreachableError as error:
+        if error.is_of_request or error.passing:
+            return None
+        raise
+    return next(map(song_of, entries_in(reply, "song")), None)
 
 
 def song_of(entry: Entry) -> Song | None:
