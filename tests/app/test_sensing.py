@@ -290,6 +290,17 @@ def test_a_locked_keyring_holds_nothing_up(room, home, vault, monkeypatch):
     assert not (home / "sensing").exists()
 
 
+def test_a_locked_keyring_is_no_reason_to_write_a_new_key_out(tmp_path, vault, monkeypatch):
+    path = tmp_path / "key.json"
+    with monkeypatch.context() as hurried:
+        hurried.setattr("undersong.app.vault._PATIENCE_S", 0.05)
+        vault.unlocked.clear()
+        assert (key.obtain(path), "secret" in path.read_text()) == (None, False)
+    vault.unlocked.set()
+    (late,) = until(lambda: list(vault.secrets.values()))
+    assert key.obtain(path).hex() == late
+
+
 def test_with_no_keyring_the_key_has_a_private_file(tmp_path):
     keyring.set_keyring(fail.Keyring())
     path = tmp_path / "key.json"

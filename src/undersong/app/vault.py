@@ -18,13 +18,15 @@ from undersong.app.home import write_privately
 from undersong.domain.errors import UndersongError
 from undersong.store.database import Database
 
-# A locked keyring waits for its password for as long as it takes.
-_PATIENCE_S = 3.0
+# A locked keyring waits for its password for as long as it takes. Whoever has just given a secret
+# is there to type that too.
+_PATIENCE_S, _TYPING_S = 3.0, 60.0
+_NO_KEYRING = "PYTHON_KEYRING_BACKEND=keyring.backends.null.Keyring"
 
 
 class LockedError(UndersongError):
-    def __init__(self) -> None:
-        super().__init__("The keyring does not answer; unlock it, and try again.")
+    def __init__(self, otherwise: str = "and try again") -> None:
+        super().__init__(f"The keyring does not answer; unlock it, {otherwise}.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,16 +50,22 @@ class Vault:
             raise LockedError
         return kept or None
 
-    def put(self, name: str, secret: str) -> None:
-        account = self._entries().get(name, {}).get("account") or secrets.token_hex(8)
+    def put(self, name: str, secret: str, *, attended: bool = True) -> None:
+        """A locked keyring raises `LockedError`, for it is no reason to write a secret out."""
+        if (account := self._entries().get(name, {}).get("account")) is None:
+            # Beforehand, since a keyring that is too slow may yet take the secret.
+            self._note(name, {"account": (account := secrets.token_hex(8))})
 
         def keep(keyring: Any) -> str | None:
             keyring.set_password(self.service, account, secret)
             # Some backends accept a secret and keep nothing.
             return "kept" if keyring.get_password(self.service, account) == secret else None
 
-        # The account is noted either way, since a slow keyring may yet take the secret.
-        self._note(name, {"account": account} | ({} if _ask(keep) else {"secret": secret}))
+        try:
+            kept = _ask(keep, attended=attended)
+        except LockedError:
+            raise LockedError(f"or set {_NO_KEYRING} to use a file") from None
+        self._note(name, {"account": account} | ({} if kept else {"secret": secret}))
 
     def drop(self, name: str) -> bool:
         """Forget a secret. False if it stays in a keyring that does not answer."""
@@ -69,7 +77,9 @@ class Vault:
                 keyring.delete_password(self.service, entry["account"])
             return "gone"
 
-        gone = bool(_ask(delete)) or "secret" in entry
+        gone = "secret" in entry
+        with suppress(LockedError):
+            gone |= bool(_ask(delete))
         self._note(name, None)
         return gone
 
@@ -90,17 +100,22 @@ class Vault:
             write_privately(self.path, {name: x for name, x in entries.items() if x})
 
 
-def _ask(question: Callable[[Any], str | None]) -> str | None:
-    """The keyring's answer, or None if there is no keyring, or it fails, or it hangs."""
+def _ask(question: Callable[[Any], str | None], *, attended: bool = False) -> str | None:
+    """The keyring's answer, or None if there is none that works. Raises `LockedError`."""
+    import keyring.errors
+
     answers: list[str | None] = []
 
     def ask() -> None:
-        with suppress(Exception):  # Each backend raises errors of its own.
-            import keyring
-
-            answers.append(question(keyring))
+        try:
+            with suppress(keyring.errors.KeyringLocked):
+                answers.append(question(keyring))
+        except Exception:  # noqa: BLE001  # Each backend raises errors of its own.
+            answers.append(None)
 
     thread = threading.Thread(target=ask, name="keyring", daemon=True)
     thread.start()
-    thread.join(_PATIENCE_S)
-    return answers[0] if answers else None
+    thread.join(_TYPING_S if attended else _PATIENCE_S)
+    if not answers:
+        raise LockedError
+    return answers[0]

@@ -12,16 +12,14 @@ SERVICE = "undersong-sensing"
 def obtain(path: Path) -> bytes | None:
     """The key, made if need be. None while it lies in a keyring that does not answer."""
     vault = Vault(path, SERVICE)
-    try:
-        kept = vault.get("key")
-    except LockedError:
-        return None
-    if kept:
-        with suppress(ValueError):  # A damaged key is as good as lost.
-            return bytes.fromhex(kept)
-    key = secrets.token_bytes(32)
-    vault.put("key", key.hex())
-    return key
+    with suppress(LockedError):
+        if kept := vault.get("key"):
+            with suppress(ValueError):  # A damaged key is as good as lost.
+                return bytes.fromhex(kept)
+        key = secrets.token_bytes(32)
+        vault.put("key", key.hex(), attended=False)
+        return key
+    return None
 
 
 def destroy(path: Path) -> bool:
