@@ -34,6 +34,15 @@ def test_signing_in_and_out(household):
     assert (status(browser), status(copy)) == (401, 401)
 
 
+def test_over_plain_http_the_internet_is_never_asked_for_a_password(household, home):
+    distant = {"X-Forwarded-For": "130.1.3.3"}
+    browser = household.stranger(**distant)
+    for answer in browser.get("/"), attempt(browser, "ana", PASSWORD):
+        assert (answer.status_code, "only over https" in answer.text) == (403, True)
+    with serving(home, ["olga"], "https://music.test") as secure:
+        assert attempt(secure.stranger(**distant), "olga", PASSWORD).status_code == 200
+
+
 def test_guessing_is_limited_alike_for_any_name_and_spares_a_known_browser(household):
     household.accounts.add("cleo", PASSWORD)
     phone = household.signed_in("cleo", household.afar())

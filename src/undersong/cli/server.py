@@ -33,6 +33,9 @@ def add(
     ca: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Trust the certificates in this PEM file.")
     ] = None,
+    unencrypted: Annotated[
+        bool, typer.Option("--unencrypted", help="Allow plain http across the internet.")
+    ] = False,
 ) -> None:
     """Add a server, or give one a new login. The password or key is asked for, or piped in."""
     from undersong.app import servers
@@ -48,7 +51,14 @@ def add(
     with context.library() as library:
         database, profile = library.database, library.profile
         added = servers.add(
-            database, profile, url, user=user, secret=secret, name=name, authority=authority
+            database,
+            profile,
+            url,
+            user=user,
+            secret=secret,
+            name=name,
+            authority=authority,
+            unencrypted=unencrypted,
         )
         (shown,) = (x for x in servers.shown(database) if x.name == added.name)
     context.show(asdict(shown), f"Added {url} as “{added.name}”. `undersong scan` analyses it.")

@@ -7,6 +7,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from undersong.connect.internet import is_distant
 from undersong.domain.errors import UndersongError
 from undersong.web.caller import VISIT, Visit
 from undersong.web.keys import Keys
@@ -53,6 +54,11 @@ class Guard:
         if (arrival := keys.site.arrival(request)) is None:
             return _refusal(
                 400, "Undersong does not answer to this name; use its link, or give --public-url."
+            )
+        # Before the page that would ask for a password.
+        if not arrival.secure and is_distant(arrival.address):
+            return _refusal(
+                403, "Undersong answers the internet only over https; put it behind a proxy."
             )
         if request.headers.get("origin") not in (None, arrival.origin):
             return _refusal(403, "Another site may not use Undersong; open the player itself.")

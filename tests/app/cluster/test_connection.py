@@ -1,4 +1,5 @@
 import socket
+from unittest.mock import Mock
 
 import pytest
 import trustme
@@ -56,6 +57,17 @@ def test_a_port_that_is_closed_or_silent_is_one_sentence(listening, monkeypatch)
 @pytest.mark.parametrize("address", ["", "127.0.0.1", "127.0.0.1:port", "gopher://127.0.0.1:0"])
 def test_so_is_what_is_no_address(address):
     assert "cannot be reached" in refusal(address)
+
+
+def test_a_distant_scheduler_needs_tls_unless_dask_is_told_otherwise(monkeypatch):
+    monkeypatch.setattr(connection, "leads_out", lambda host: host == "hub.test")
+    monkeypatch.setattr(connection, "Client", client := Mock(side_effect=OSError))
+    for address in "tcp://hub.test:8786", "hub.test:8786":
+        assert "unencrypted across the internet" in refusal(address)
+    client.assert_not_called()
+    assert "does not answer" in refusal("tls://hub.test:8786")
+    with config.set({"distributed.comm.require-encryption": False}):
+        assert "does not answer" in refusal("tcp://hub.test:8786")
 
 
 def test_so_is_each_fault_in_the_certificates(secure, tmp_path):

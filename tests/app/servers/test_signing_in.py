@@ -172,6 +172,21 @@ def test_with_a_keyring_the_password_is_there_alone(scanned, server, scan, monke
     assert (servers.remove(scanned.database, "attic").secret_stays, kept) == (False, {})
 
 
+def test_no_login_crosses_the_internet_unencrypted_unasked(library, server, front, monkeypatch):
+    monkeypatch.setattr("undersong.app.servers.register.leads_out", lambda _: True)
+    assert "use https" in refusal(library, front.url, server.password)
+    assert not front.calls("getMusicFolders")
+    add(library, front.url, server.password, unencrypted=True)
+    assert add(library, front.url, server.password).url == front.url  # It is known by now.
+
+
+def test_a_locked_keyring_is_no_reason_to_write_the_password_out(library, server, monkeypatch):
+    monkeypatch.setattr(keyring, "set_password", Mock(side_effect=keyring.errors.KeyringLocked))
+    with pytest.raises(UndersongError, match="unlock it, or set PYTHON_KEYRING_BACKEND"):
+        server.add_to(library)
+    assert "horse" not in (library.home.path / "secrets.json").read_text()
+
+
 def test_a_restored_backup_sends_no_password_to_another_address(added, server, front):
     with added.database.read() as db:
         before = db.execute("SELECT url FROM servers").fetchone()

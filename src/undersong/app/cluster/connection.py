@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, contextmanager, suppress
 from functools import cache
+from urllib.parse import urlsplit
 
 import dask.config
 from dask.utils import parse_timedelta
@@ -16,11 +17,13 @@ from distributed import Client
 from distributed.versions import VersionMismatchWarning
 
 from undersong.app.workers import PoolError
+from undersong.connect.internet import leads_out
 
 # Dask tries a closed port until its time is up, which should not be long for a mistyped address.
 _CONNECT_S = 10.0
 _FAREWELL_S = 2.0
 _THREAD = "undersong.cluster"
+_SECURE, _REQUIRE_TLS = ("tls://", "wss://"), "distributed.comm.require-encryption"
 
 _CHECK_ADDRESS = "give the address that `dask scheduler` prints, such as tcp://HOST:8786"
 _CHECK_TLS = "check the certificates under `distributed.comm.tls` in Dask's configuration"
@@ -52,6 +55,7 @@ def loop_on_a_thread() -> Iterator[asyncio.AbstractEventLoop]:
 
 async def connect(address: str) -> Client:
     _hush_dask()
+    _refuse_in_the_open(address)
     limit_s = min(_CONNECT_S, patience_s())
     try:
         async with AsyncExitStack() as on_failure:
@@ -85,6 +89,18 @@ def lost(address: str) -> PoolError:
     )
 
 
+def _refuse_in_the_open(address: str) -> None:
+    """Whoever sits on the way could send us pickles. Dask's own setting is None until it is set."""
+    if address.startswith(_SECURE) or dask.config.get(_REQUIRE_TLS) is False:
+        return
+    with suppress(ValueError):  # Dask says what is wrong with such an address.
+        if leads_out(urlsplit(f"//{address.rpartition('://')[2]}").hostname or ""):
+            raise PoolError(
+                f"The scheduler at {address} would be reached unencrypted across the internet; use "
+                f"tls://, or on a network of your own set Dask's `{_REQUIRE_TLS}` to false."
+            )
+
+
 @cache
 def _hush_dask() -> None:
     """Its tables of versions and tracebacks of closed connections add nothing to our sentences."""
@@ -94,7 +110,7 @@ def _hush_dask() -> None:
 
 
 def _trouble(address: str, error: BaseException) -> str:
-    secure = address.startswith(("tls://", "wss://"))
+    secure = address.startswith(_SECURE)
     match error:
         case ssl.SSLCertVerificationError():
             return f"is not trusted ({error.verify_message}); {_CHECK_TLS}"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from undersong.app.vault import Vault
+from undersong.connect.internet import leads_out
 from undersong.domain.errors import UndersongError
 from undersong.domain.publication import OnServer
 from undersong.domain.remote import SERVER
@@ -53,11 +54,13 @@ def add(
     secret: str,
     name: str | None = None,
     authority: str | None = None,
+    unencrypted: bool = False,
 ) -> Server:
     """Sign in, and remember the server. With no `user`, the secret is an API key.
 
     A server that is known by this `name`, or by this address and user, is given the new login.
-    `authority` is the PEM of certificates to trust.
+    `authority` is the PEM of certificates to trust. A new address must not take the login across
+    the internet in plain http, unless that is allowed as `unencrypted`.
     """
     from undersong.connect.subsonic import Login, Way, sign_in
     from undersong.connect.subsonic.login import tidy
@@ -68,6 +71,8 @@ def add(
     if not user.isprintable():
         raise UndersongError("That is not a user's name; check it.")
     known = every(database)
+    if not unencrypted and url not in (x.url for x in known):
+        _refuse_in_the_open(url)
     name = _name_for(url, user, name, known)
     if authority is None:
         authority = next((x.authority for x in known if (x.name, x.url) == (name, url)), None)
@@ -165,6 +170,15 @@ def _account(url: str, user: str) -> str:
 
 def _drop_spent_secrets(database: Database) -> bool:
     return Vault.of(database).keep_only(SERVER, {_account(x.url, x.user) for x in every(database)})
+
+
+def _refuse_in_the_open(url: str) -> None:
+    address = urlsplit(url)
+    if address.scheme == "http" and leads_out(address.hostname or ""):
+        raise UndersongError(
+            f"Your login would cross the internet to {url} unencrypted; use https, or if the "
+            "server has none, `undersong server add --unencrypted`."
+        )
 
 
 def _name_for(url: str, user: str, given: str | None, known: list[Server]) -> str:
