@@ -254,6 +254,18 @@ def test_the_guides_take_in_the_tracks_whose_snooze_has_ended(library):
     assert "no music" not in session.now.why[0]
 
 
+def test_a_running_session_notices_the_season_begin_and_end(library):
+    rules.prefer(library, seasonal=True)
+    now = NOON.replace(month=11, day=26)
+    session = library.session(Situation(focus=True), clock=lambda: now)
+    for days, allowed in (1, 5), (42, 4):
+        assert (session.behind(session.revision), session.allowed) == (False, 9 - allowed)
+        now += timedelta(days)
+        assert (session.behind(session.revision), session.allowed) == (True, allowed)
+        session.refit()
+    assert library.find("silent").id not in [entry.track_id for entry in session.state.coming]
+
+
 def test_any_situation_waits_in_silence_for_a_library_with_no_tracks(home):
     parts = {"activity": "sleep", "weather": "rain", "cadence": 160, "familiar": 0.5}
     with Library(home) as library:
