@@ -1,8 +1,10 @@
 """A session that plays through the real MPD, with the test as the listener's other client."""
 
 import shutil
+import time
 from contextlib import contextmanager
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
@@ -280,6 +282,42 @@ def test_the_same_track_goes_on_after_mpd_restarts(room, daemon, remembers):
     room.mpd("next")
     room.settled(after=now.id)
     assert room.journal == [(first.id, Outcome.SKIPPED), (now.id, Outcome.SKIPPED)]
+
+
+def test_what_a_killed_run_left_in_the_queue_is_cleared_and_the_listeners_song_stays(
+    enter, daemon, monkeypatch
+):
+    with monkeypatch.context() as killed:
+        killed.setattr("undersong.app.mpd.output.Output._tidy", lambda *_: None)
+        with enter(daemon) as room:
+            room.settled()
+    left = room.files
+    daemon.call("addid", GUEST)
+    with enter(daemon) as room:
+        until(lambda: room.state.sounding and room.files[1:-1] == [GUEST])
+    assert (len(left), room.files) == (2, [GUEST])
+
+
+def test_the_timer_runs_on_after_a_restart_but_not_on_another_evening(enter, daemon, monkeypatch):
+    sleep = Situation(activity="sleep")
+    with enter(daemon, sleep) as room:
+        now = room.settled()
+        for heard_s in range(5, 605, 5):
+            room.session.send(e.Progressed(room.state.output, now.id, 1, heard_s, 0))
+        left_s = room.state.left_s
+    with enter(daemon, sleep) as room:
+        assert left_s - 120 < room.state.left_s <= left_s <= 35 * 60
+        room.settled()
+    monkeypatch.setattr("undersong.app.mpd.memo.time", Mock(time=lambda: time.time() + 86_400))
+    with enter(daemon, sleep) as room:
+        assert room.state.left_s > 40 * 60
+
+
+@pytest.mark.parametrize(("given", "seconds"), [("45", 45), ("0", 10), ("soon", 10)])
+def test_mpds_own_variable_says_how_long_to_wait_for_it(daemon, monkeypatch, given, seconds):
+    monkeypatch.setenv("MPD_TIMEOUT", given)
+    with Connection(daemon.address) as mpd:
+        assert mpd._client.line.gettimeout() == seconds
 
 
 def test_tracks_that_mpd_lacks_or_cannot_read_are_passed_over(enter, demo_music, tmp_path):

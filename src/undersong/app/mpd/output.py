@@ -5,7 +5,9 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
+from undersong.app.home import Home
 from undersong.app.mpd.hearing import hear
+from undersong.app.mpd.memo import Memo
 from undersong.app.mpd.queue import Queue, connect
 from undersong.app.mpd.steering import Append, Say, Start, leave, steer
 from undersong.app.mpd.stock import Stock
@@ -34,13 +36,17 @@ class Output:
         self.address = connection.address
         self.notices: tuple[str, ...] = ()
         self._database, self._session, self._news = database, session, news
-        self._view = View(client=f"mpd:{self.address}")
+        self._memo = Memo(Home(database.path.parent).cache, self.address, session.profile)
+        self._view = View(client=f"mpd:{self.address}", slots=self._memo.leftovers)
         self._woken, self._updated = threading.Event(), threading.Event()
         self._closing = False
         self._thread = threading.Thread(
             target=self._run, args=(connection,), name="mpd", daemon=True
         )
         self._tell(e.OutputClaimed(self._view.client), e.Resumed())
+        if held := self._memo.handback(self._view.client, session.state):
+            with suppress(UndersongError):
+                session.restore(held)
         self._thread.start()
 
     @property
@@ -69,6 +75,7 @@ class Output:
                         self._rest(retry_s)
         finally:
             self._closing, self.notices = True, ()
+            self._memo.note(self._view, self._session.state, parting=True)
             self._tell(e.OutputLeft(self._view.client))
 
     def _drive(self, mpd: Connection) -> None:
@@ -79,6 +86,7 @@ class Output:
             try:
                 while self.wanted:
                     settled = self._turn(queue, stock)
+                    self._memo.note(queue.view, self._session.state)
                     if not watcher.is_alive():
                         raise MpdError(f"MPD at {self.address} went quiet; check that it runs.")
                     if stock.bare and not settled:

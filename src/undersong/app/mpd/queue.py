@@ -103,12 +103,17 @@ class Queue:
     def _recognise(self, view: View) -> dict[int, Slot]:
         """A restarted MPD brings back its queue under new ids, so ours are known by their range."""
         slots: dict[int, Slot] = {}
-        for slot in view.slots.values():
+        for before, slot in view.slots.items():
             with suppress(RefusedError):
-                for listed in self._mpd.call("playlistfind", "file", slot.cut.uri):
-                    if int(listed["id"]) not in slots and _spans(listed.get("range"), slot.cut):
-                        slots[int(listed["id"])] = slot
-                        break
+                found = {
+                    int(x["id"]): x.get("range")
+                    for x in self._mpd.call("playlistfind", "file", slot.cut.uri)
+                    if int(x["id"]) not in slots and _spans(x.get("range"), slot.cut)
+                }
+                # Long after a run was killed, a whole file may well be the listener's own.
+                likely = [place for place, span in found.items() if span or slot.entry]
+                for place in [before] if before in found else likely[:1]:
+                    slots[place] = slot
         return slots
 
 

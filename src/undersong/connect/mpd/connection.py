@@ -1,5 +1,6 @@
 """A connection to MPD, whose every failure is one sentence."""
 
+import os
 import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -42,10 +43,10 @@ def sayable(text: str) -> bool:
 class Connection:
     """For one thread, but for `interrupt`. MPD drops one that says nothing for a minute."""
 
-    def __init__(self, address: Address, timeout_s: float = _TIMEOUT_S) -> None:
+    def __init__(self, address: Address, timeout_s: float | None = None) -> None:
         self.address = address
         self._client = _Client()
-        self._client.timeout = timeout_s
+        self._client.timeout = timeout_s or _usual_timeout_s()
         try:
             with self._explained():
                 self._client.connect(address.host, address.port)
@@ -150,6 +151,12 @@ class _Client(mpd.MPDClient):  # type: ignore[misc]
         line.settimeout(self.timeout)
         line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return line
+
+
+def _usual_timeout_s() -> float:
+    """MPD asks every client to obey this variable, which counts whole seconds."""
+    given = os.environ.get("MPD_TIMEOUT", "")
+    return (len(given) < 6 and given.isdecimal() and int(given)) or _TIMEOUT_S
 
 
 def _check(arguments: Command) -> None:
