@@ -13,7 +13,7 @@ from tests.web.household import PASSWORD, cheap_hashes, household  # noqa: F401
 from undersong.app.accounts.departures import Departures
 from undersong.app.keeping import daily
 from undersong.mix.events import OutputLeft
-from undersong.store import backups, erasures
+from undersong.store import erasures
 
 PLACE = {"name": "Marzipan", "latitude": 51.5, "longitude": -0.1}
 
@@ -27,8 +27,7 @@ def test_a_members_erasures_count_at_once_and_are_scrubbed_in_one_go(household):
 
     ben.post("/api/weather/place", json=PLACE).raise_for_status()
     ben.post("/api/situations", json={"name": "Marzipan", "situation": {"focus": True}})
-    backups.rotate(database, date.min)
-    (backup,) = backups.every(database.path)
+    backup = database.back_up(str(date.min))
     before = backup.read_bytes()
     with FileLock(household.library.home.server_lock):
         assert ben.post("/api/weather/forget", json=PLACE).json()["stays"] == []
@@ -37,7 +36,7 @@ def test_a_members_erasures_count_at_once_and_are_scrubbed_in_one_go(household):
         ben.post("/api/imports", params={"name": "a.zip"}, content=export).raise_for_status()
     assert (backup.read_bytes(), backup in traces()) == (before, True)
     daily.look_after(database)
-    assert not traces()
+    assert (traces(), backup.exists()) == ([], True)
 
 
 def test_a_members_erasure_does_not_interrupt_the_owners_sensing(household, monkeypatch):
