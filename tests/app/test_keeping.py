@@ -269,6 +269,17 @@ def test_a_file_record_of_the_wrong_type_is_refused(scanned_home, desktop, tmp_p
         desktop.imports.add(tmp_path / "a")
 
 
+def test_a_tag_that_is_not_known_here_is_passed_over(scanned_home, desktop, tmp_path):
+    with Library(scanned_home) as library:
+        library.export(tmp_path / "a.zip")
+        titles = [track.title for track in library.tracks()]
+    shutil.unpack_archive(tmp_path / "a.zip", tmp_path / "a")
+    part = tmp_path / "a" / "files.jsonl"
+    part.write_text(part.read_text().replace('"tags": {', '"tags": {"conductor": "Ada", '))
+    desktop.imports.add(tmp_path / "a")
+    assert [track.title for track in desktop.tracks()] == titles
+
+
 def changed(**fields):
     return lambda line: line + json.dumps(json.loads(line) | {"id": "another"} | fields)
 

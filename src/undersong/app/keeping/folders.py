@@ -63,9 +63,14 @@ def _put(db: Connection, branch: roots.Branch, record: dict[str, Any]) -> None:
     if all(analyses.families(db, x["id"]) is not None for x in tracks):
         file = files.put(db, branch.root, branch.prefix + record["path"], tuple(record["stamp"]))
         file.opening = record["opening"]
-        parts = {(x["start_s"], x["end_s"] or inf): Tags(**x["tags"]) for x in tracks}
+        parts = {(x["start_s"], x["end_s"] or inf): _known(x["tags"]) for x in tracks}
         files.label(db, file, parts, spoken=record["spoken"], note=record["note"])
         files.settle(db, file, [x["id"] for x in tracks])
+
+
+def _known(tags: dict[str, Any]) -> Tags:
+    """A later Undersong may read more tags, and the file itself still has them."""
+    return Tags(**{name: tags.get(name) for name in files.TAG_COLUMNS})
 
 
 def _tags(values: Iterable[Any]) -> Tags:
