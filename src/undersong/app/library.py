@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
-from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -12,10 +11,9 @@ from typing import TYPE_CHECKING, Literal, Self
 from undersong.app import folders, playlist, saved, shelf
 from undersong.app.analyses import refresh_traits
 from undersong.app.browsing import forgiving
-from undersong.app.front.arguments import checked
+from undersong.app.front.arguments import check_count, checked, lasting, several
 from undersong.app.front.session import Session
 from undersong.app.home import DEFAULT_PROFILE, Folder, Home, absolute
-from undersong.app.notices import with_weather
 from undersong.app.playlist import Playlist
 from undersong.app.situation import settle
 from undersong.domain.catalog import Catalog
@@ -23,9 +21,8 @@ from undersong.domain.clock import Clock, local_time
 from undersong.domain.erasure import Erasure, Kind
 from undersong.domain.errors import UndersongError
 from undersong.domain.listen import Listen
-from undersong.domain.situation import Reference, Situation, check_number
+from undersong.domain.situation import Reference, Situation
 from undersong.domain.track import Track
-from undersong.guides.weather.kinds import NOW
 from undersong.store import journal, roots
 from undersong.store.database import Database
 
@@ -115,36 +112,15 @@ class Library:
 
         With `cluster`, the address of a Dask scheduler, its workers do the analysis.
         """
-        from undersong.app.browsing import browser
-        from undersong.app.keeping import daily
-        from undersong.app.scan import Scan
-        from undersong.app.workers import Pool, Workers
+        from undersong.app.front.scanning import scan
 
-        _check_count("jobs", jobs, 1)
-        if cluster is not None and jobs is not None:
-            raise UndersongError("A cluster has its own workers; give either jobs or cluster.")
-        within = folders.remember(self.database, named)
-        folders.exclude(self.database, _several(exclude))
-        if not self.folders():
-            raise UndersongError(
-                "No folder is known yet; name one, as in `undersong scan ~/Music`."
-            )
-        workers: Pool | None = Workers(jobs) if jobs else None
-        if cluster is not None:
-            from undersong.app.cluster import pool_at
-
-            workers = pool_at(cluster, within or self.folders())
-        scan = Scan(self.database, self.home.scan_lock, within, workers)
-        scan.run(on_progress)
-        shelf.prepare(self.database, self.profile)
-        browser.load(self.database)
-        daily.look_after_in_passing(self.database)
-        return scan.report()
+        patterns = several(exclude)
+        return scan(self, named, patterns, jobs=jobs, cluster=cluster, on_progress=on_progress)
 
     def forget(self, *named: Folder, exclude: str | Iterable[str] = ()) -> None:
         """Drop remembered folders and exclusions. History and analyses stay."""
         folders.forget(self.database, named)
-        folders.include_again(self.database, _several(exclude))
+        folders.include_again(self.database, several(exclude))
 
     def tracks(self, query: str = "") -> Iterator[Track]:
         """Every track whatever its status, or those with all these words in their tags or path."""
@@ -172,46 +148,18 @@ class Library:
 
         Unless told not to `remember` it, later lists take this one as heard.
         """
-        situation = situation if situation is not None else Situation()
-        situation = situation if minutes is None else replace(situation, minutes=minutes)
-        if tracks is not None and minutes is not None:
-            raise UndersongError("A playlist has one length; give either tracks or minutes.")
-        check_number("tracks", tracks)
-        _check_count("seed", seed, 0)
-        at = local_time()
-        situation = settle(self.database, self.profile, situation, at)
-        if tracks is not None:
-            situation = replace(situation, minutes=None)
-        paths = folders.remember(self.database, _several(within))
+        playlist.check_length(tracks, minutes)
+        check_count("seed", seed, 0)
+        database, wanted = self.database, lasting(situation, minutes)
+        occasion = playlist.prepare(database, self.profile, wanted, tracks, local_time())
+        paths = folders.remember(database, several(within))
         offline = self._look_around(paths)
-        fallen_back = None
-        if situation.weather == NOW:
-            from undersong.app.weather import supply
-
-            fallen_back = supply.refresh(self.database, self.profile, at, past=False)
-        listed = playlist.make(
-            self.database,
-            self.profile,
-            situation,
-            paths,
-            tracks=tracks,
-            at=at,
-            seed=seed,
-            catalog=self.catalog(paths),
-        )
-        if listed.picks:
-            if remember:
-                playlist.remember(self.database, self.profile, listed, at)
-            return replace(listed, notices=with_weather(fallen_back, listed.notices))
-        raise UndersongError(
-            next(iter(offline.values()), None)
-            or (
-                "Your rules leave no track; `undersong rules` lists them."
-                if listed.ruled_out
-                else None
-            )
-            or "No track is playable; `undersong scan FOLDER` adds music, or says why it cannot."
-        )
+        listed = playlist.make(database, occasion, self.catalog(paths), within=paths, seed=seed)
+        if not listed.picks:
+            raise UndersongError(next(iter(offline.values()), playlist.why_empty(listed)))
+        if remember:
+            playlist.remember(database, self.profile, listed, occasion.at)
+        return listed
 
     def write(
         self,
@@ -249,7 +197,7 @@ class Library:
             raise UndersongError("There is nothing to save; give a situation, such as --focus.")
         at = local_time()
         settled = settle(self.database, self.profile, situation, at)
-        return saved.save(self.database, self.profile, name, settled, _several(when), at)
+        return saved.save(self.database, self.profile, name, settled, several(when), at)
 
     def forget_situation(self, name: str) -> None:
         saved.forget(self.database, self.profile, name, local_time())
@@ -262,7 +210,7 @@ class Library:
         seed: int | None = None,
     ) -> Session:
         """A session for a player of your own to drive."""
-        _check_count("seed", seed, 0)
+        check_count("seed", seed, 0)
         self._look_around()
         return Session(self.database, self.profile, situation, clock=clock, seed=seed)
 
@@ -275,7 +223,7 @@ class Library:
         """A page of the same, newest first. `before` is the id of the last on the page before."""
         from undersong.app import past
 
-        _check_count("limit", limit, 1)
+        check_count("limit", limit, 1)
         return past.page(self, before=before, limit=limit)
 
     def undo(self, listen: str) -> None:
@@ -317,13 +265,3 @@ class Library:
         with self.database.read() as db:
             wanted = {branch.root.id for branch in roots.branches(db, within)}
         return folders.check_all(self.database, only=lambda root: root.id in wanted, hurried=True)
-
-
-def _check_count(name: str, count: int | None, least: int) -> None:
-    if count is not None and count < least:
-        raise UndersongError(f"{count} will not do for {name}; give {least} or more.")
-
-
-def _several(given: Folder | Iterable[Folder]) -> list[str]:
-    """One name is not a list of its letters."""
-    return [os.fspath(x) for x in ([given] if isinstance(given, str | os.PathLike) else given)]

@@ -9,14 +9,17 @@ from pathlib import Path
 import numpy as np
 
 from undersong.app import copies, shelf
-from undersong.app.situation import brief
+from undersong.app.notices import with_weather
+from undersong.app.situation import brief, settle
 from undersong.domain.catalog import Catalog
+from undersong.domain.errors import UndersongError
 from undersong.domain.guide import Course, Moment, Tell
 from undersong.domain.history import History
 from undersong.domain.listen import Listen, Outcome
-from undersong.domain.situation import Situation
+from undersong.domain.situation import Situation, check_number
 from undersong.domain.track import Track
 from undersong.guides import guides_for
+from undersong.guides.weather.kinds import NOW
 from undersong.mix.choice import Mix
 from undersong.mix.listing import sequence
 from undersong.store import journal, rules
@@ -54,6 +57,19 @@ class Playlist:
 
 
 @dataclass(frozen=True, slots=True)
+class Occasion:
+    """What a wish for a list means at this moment."""
+
+    profile: str
+    situation: Situation
+    tracks: int | None
+    """With None, as many as last the situation's minutes."""
+    at: datetime
+    fallen_back: str | None
+    """What stands in for today's weather, if it could not be had."""
+
+
+@dataclass(frozen=True, slots=True)
 class Offer:
     """What a list's destination has."""
 
@@ -70,23 +86,46 @@ class Offer:
         return catalog.narrowed(held)
 
 
-def make(
+def check_length(tracks: int | None, minutes: float | None) -> None:
+    if tracks is not None and minutes is not None:
+        raise UndersongError("A playlist has one length; give either tracks or minutes.")
+    check_number("tracks", tracks)
+
+
+def prepare(
     database: Database,
     profile: str,
-    situation: Situation,
-    within: tuple[Path, ...],
-    *,
+    wanted: Situation,
     tracks: int | None,
     at: datetime,
-    seed: int | None,
+    *,
+    insistent: bool = False,
+) -> Occasion:
+    """Unless `insistent`, it hardly waits for today's weather."""
+    situation, fallen_back = settle(database, profile, wanted, at), None
+    if tracks is not None:
+        situation = replace(situation, minutes=None)
+    if situation.weather == NOW:
+        from undersong.app.weather import supply
+
+        fallen_back = supply.refresh(database, profile, at, past=False, insistent=insistent)
+    return Occasion(profile, situation, tracks, at, fallen_back)
+
+
+def make(
+    database: Database,
+    occasion: Occasion,
+    catalog: Catalog,
+    *,
+    within: tuple[Path, ...] = (),
+    seed: int | None = None,
     offer: Offer | None = None,
-    catalog: Catalog | None = None,
 ) -> Playlist:
-    """So many tracks, or else as many as last the situation's minutes.
+    """From the catalog of the folders `within`.
 
     A seed sets earlier lists aside, or it could never give the same list twice.
-    A `catalog` that is at hand must be of the folders `within`.
     """
+    profile, situation, at = occasion.profile, occasion.situation, occasion.at
     history = shelf.load_history(database, profile)
     listed = history.outcome == Outcome.LISTED.value
     lately = offer.lately if offer else _last_lists(history[listed]) if seed is None else []
@@ -95,7 +134,6 @@ def make(
     guides = guides_for(situation, replace(brief(database, profile, situation), learning=False))
     with database.read() as db:
         rulebook = rules.load(db, profile, at)
-    catalog = shelf.load_catalog(database, within) if catalog is None else catalog
     catalog = offer.of(catalog) if offer else catalog
     mix = Mix(guides, catalog, history, at, rulebook=rulebook)
 
@@ -112,15 +150,22 @@ def make(
             reached[track] = found
         return bool(found)
 
-    moment = Moment(at=at, course=(course := _course(situation, tracks)))
+    moment = Moment(at=at, course=(course := _course(situation, occasion.tracks)))
     rng = np.random.default_rng(seed)
     choices = list(sequence(mix, moment, rng, lately=lately, usable=reach))
     told = (x.notice for choice in choices for x in choice.requests if isinstance(x, Tell))
     picks = [Pick(reached[choice.track], choice.why) for choice in choices]
     ruled_out = int(catalog.playable.sum() - mix.catalog.playable.sum())
-    made = Playlist(situation, picks, False, tuple(dict.fromkeys(told)), ruled_out)
-    short = len(picks) < (tracks or 0) or made.length_s < (course.left_s or 0) - _NEAR_S
+    notices = with_weather(occasion.fallen_back, dict.fromkeys(told))
+    made = Playlist(situation, picks, False, notices, ruled_out)
+    short = len(picks) < (occasion.tracks or 0) or made.length_s < (course.left_s or 0) - _NEAR_S
     return replace(made, short=short)
+
+
+def why_empty(playlist: Playlist) -> str:
+    if playlist.ruled_out:
+        return "Your rules leave no track; `undersong rules` lists them."
+    return "No track is playable; `undersong scan FOLDER` adds music, or says why it cannot."
 
 
 def remember(database: Database, profile: str, playlist: Playlist, at: datetime) -> None:

@@ -1,19 +1,22 @@
-"""Refusing a program's wrong types at the door, by the annotations that its checker would read.
+"""A program's arguments. Wrong types are refused by the annotations that its checker would read.
 
 Pydantic would do this, but takes longer to import than a playlist takes to make.
 """
 
 import inspect
+import os
 import reprlib
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import fields, is_dataclass, replace
 from functools import wraps
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin
 
+from undersong.app.home import Folder
+from undersong.domain.errors import UndersongError
 from undersong.domain.mood import Journey
-from undersong.domain.situation import Reference
+from undersong.domain.situation import Reference, Situation
 from undersong.domain.track import Track
 from undersong.mix.entry import Entry
 
@@ -49,6 +52,21 @@ def checking(function: Callable[P, T]) -> Callable[P, T]:
         return function(*arguments, **options)
 
     return call
+
+
+def check_count(name: str, count: int | None, least: int) -> None:
+    if count is not None and count < least:
+        raise UndersongError(f"{count} will not do for {name}; give {least} or more.")
+
+
+def several(given: Folder | Iterable[Folder]) -> list[str]:
+    """One name is not a list of its letters."""
+    return [os.fspath(x) for x in ([given] if isinstance(given, str | os.PathLike) else given)]
+
+
+def lasting(situation: Situation | None, minutes: float | None) -> Situation:
+    situation = Situation() if situation is None else situation
+    return situation if minutes is None else replace(situation, minutes=minutes)
 
 
 def _faults(name: str, value: object, hint: Any) -> Iterator[str]:

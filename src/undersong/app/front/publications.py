@@ -1,9 +1,8 @@
 """`Library.publications`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from undersong.app.front.arguments import checked
+from undersong.app.front.arguments import checked, lasting
 from undersong.app.library import Library
 from undersong.app.publishing.press import Press
 from undersong.app.publishing.shown import Published
@@ -37,10 +36,8 @@ class Publications:
 
         `saved` names a situation that `situation` adds to. A `schedule` is such as "6h" or "7:00".
         """
-        situation = situation if situation is not None else Situation()
-        situation = situation if minutes is None else replace(situation, minutes=minutes)
         times = None if schedule is None else timetable.parse(schedule)
-        order = Order(name, target, situation, saved, tracks, times)
+        order = Order(name, target, lasting(situation, minutes), saved, tracks, times)
         return Published.of(self._press.publish(self._profile, order))
 
     def refresh(self, name: str) -> Published:

@@ -13,56 +13,41 @@ from pathlib import Path
 from undersong.app import copies, folders, playlist, saved
 from undersong.app.analyses import refresh_traits
 from undersong.app.library import Library
-from undersong.app.notices import with_weather
-from undersong.app.playlist import Offer, Playlist
+from undersong.app.playlist import Occasion, Offer, Playlist
 from undersong.app.publishing.target import Target
-from undersong.app.situation import settle
 from undersong.domain.catalog import Catalog
 from undersong.domain.errors import UndersongError
 from undersong.domain.publication import Edition, InFile, OnServer, Order, Outlet
 from undersong.domain.remote import server_of
-from undersong.domain.situation import Situation
 from undersong.domain.track import Status, Track
-from undersong.guides.weather.kinds import NOW
 from undersong.store import rules, tracks
 from undersong.store.database import Database
 
 
 @dataclass(frozen=True, slots=True)
-class Occasion:
-    """What an order means at this moment."""
-
-    profile: str
+class Prepared:
     order: Order
-    at: datetime
-    situation: Situation
-    fallen_back: str | None
-    """What stands in for today's weather, if it could not be had."""
+    occasion: Occasion
     catalog: Catalog
     offline: tuple[str, ...]
     """The trouble with each folder or server that the list has to do without."""
 
 
-def prepare(library: Library, profile: str, order: Order, at: datetime) -> Occasion:
+def prepare(library: Library, profile: str, order: Order, at: datetime) -> Prepared:
     """All that may take long and needs no target, which might hang up meanwhile."""
     database, wanted = library.database, order.situation
     if order.saved is not None:
         wanted = wanted.over(saved.find(database, profile, order.saved).situation)
-    situation, fallen_back = settle(database, profile, wanted, at), None
-    if order.tracks:
-        situation = replace(situation, minutes=None)
-    if situation.weather == NOW:
-        from undersong.app.weather import supply
-
-        fallen_back = supply.refresh(database, profile, at, past=False, insistent=True)
+    occasion = playlist.prepare(database, profile, wanted, order.tracks, at, insistent=True)
     refresh_traits(database)
     offline = tuple(_offline(database, order.target).values())
-    return Occasion(profile, order, at, situation, fallen_back, library.catalog(), offline)
+    return Prepared(order, occasion, library.catalog(), offline)
 
 
 def choose(
-    database: Database, occasion: Occasion, target: Target, earlier: Sequence[Edition]
+    database: Database, prepared: Prepared, target: Target, earlier: Sequence[Edition]
 ) -> Playlist:
+    order, occasion, offline = prepared.order, prepared.occasion, prepared.offline
     with database.read() as db:
         limits = rules.load(db, occasion.profile, occasion.at).folders
 
@@ -73,28 +58,18 @@ def choose(
         return next(filter(target.has, found), None)
 
     lately = [track for edition in earlier for track in edition.tracks]
-    order, offer = occasion.order, Offer(target.stock(), reach, lately)
-    listed = playlist.make(
-        database,
-        occasion.profile,
-        occasion.situation,
-        (),
-        tracks=order.tracks,
-        at=occasion.at,
-        seed=None,
-        offer=offer,
-        catalog=occasion.catalog,
-    )
+    offer = Offer(target.stock(), reach, lately)
+    listed = playlist.make(database, occasion, prepared.catalog, offer=offer)
     # The old list is better than what an outage leaves of it, which would stay until the next turn.
     shrunk = listed.short and earlier and len(listed.picks) < len(earlier[-1].tracks)
-    if occasion.offline and (shrunk or not listed.picks):
-        raise UndersongError(occasion.offline[0])
+    if offline and (shrunk or not listed.picks):
+        raise UndersongError(offline[0])
     if not listed.picks:
         cure = "see `undersong rules`" if listed.ruled_out else "`undersong scan` adds music"
         raise UndersongError(
             f"No track that may be played can go into a list {order.target}; {cure}."
         )
-    notices = occasion.offline + with_weather(occasion.fallen_back, listed.notices)
+    notices = offline + listed.notices
     if listed.short:
         notices += ("The list is shorter than asked for, since no more tracks can go there.",)
     return replace(listed, notices=notices)

@@ -8,11 +8,11 @@ from datetime import datetime
 from filelock import FileLock
 
 from undersong.app.library import Library
+from undersong.app.playlist import check_length
 from undersong.app.publishing import choosing, outlets
 from undersong.domain.clock import Clock, local_time
 from undersong.domain.errors import UndersongError, cause
 from undersong.domain.publication import Edition, Order, Publication, Trouble
-from undersong.domain.situation import check_number
 from undersong.names import one_line
 from undersong.store import publications
 
@@ -98,9 +98,7 @@ class Press:
         name = before.order.name if before else one_line(order.name).strip()
         if not 0 < len(name) <= _LONGEST_NAME:
             raise UndersongError(f"Give the playlist a name of up to {_LONGEST_NAME} characters.")
-        if order.tracks is not None and order.situation.minutes is not None:
-            raise UndersongError("A playlist has one length; give either tracks or minutes.")
-        check_number("tracks", order.tracks)
+        check_length(order.tracks, order.situation.minutes)
         with _explained(order):
             order = replace(order, name=name, target=outlets.settled(self._database, order.target))
         for other in self.every():
@@ -125,9 +123,9 @@ class Press:
         self, profile: str, order: Order, before: Publication | None, at: datetime
     ) -> Publication:
         earlier = before.editions if before else ()
-        occasion = choosing.prepare(self._library, profile, order, at)
+        prepared = choosing.prepare(self._library, profile, order, at)
         with _explained(order), outlets.opened(self._database, order) as target:
-            listed = choosing.choose(self._database, occasion, target, earlier)
+            listed = choosing.choose(self._database, prepared, target, earlier)
             target.put(listed.tracks)
         ids = tuple(track.id for track in listed.tracks if track.id)
         made = Edition(at.timestamp(), ids, listed.length_s, listed.notices)
