@@ -47,7 +47,7 @@ def stored(library, profile="default"):
 
 
 def told(library):
-    return {part.name: part for part in parts(find(library, library.profile, NOON))}
+    return {part.name: part for part in parts(find(library, NOON))}
 
 
 @pytest.fixture(scope="module")

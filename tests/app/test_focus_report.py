@@ -27,7 +27,7 @@ def ready(found):
 
 
 def test_the_report_finds_what_was_built_into_the_work(library):
-    found = find(library, "default", NOON)
+    found = find(library, NOON)
     assert ready(found) == SENSED | JOURNALLED
     assert max(found.day, key=lambda hour: hour.high).hour < 12
     assert found.presses[0].share > found.presses[-1].share
@@ -35,18 +35,18 @@ def test_the_report_finds_what_was_built_into_the_work(library):
 
 
 def test_another_profile_sees_none_of_it_and_is_told_what_each_part_needs(library):
-    told = parts(find(library, "guest", NOON))
+    told = parts(find(library.as_heard_by("guest"), NOON))
     assert all(part.text.startswith("Needs") and not part.tables for part in told)
 
 
 def test_erasing_sensing_empties_its_parts_alone(library):
     sensing.erase(library.home)
-    assert ready(find(library, "default", NOON)) == JOURNALLED
+    assert ready(find(library, NOON)) == JOURNALLED
 
 
 def test_what_is_older_than_the_window_is_left_out(library, monkeypatch):
     monkeypatch.setattr(focus_report, "_LISTENS", 30)
-    found = find(library, "default", NOON + timedelta(days=30))
+    found = find(library, NOON + timedelta(days=30))
     assert 10 <= found.tracks_at_work <= 30
     assert not found.day
     assert not found.ratings

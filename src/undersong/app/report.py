@@ -22,6 +22,10 @@ class Table:
     rows: list[list[str]]
 
 
+Told = tuple[str, list[Table]]
+"""A part's text and tables."""
+
+
 @dataclass(frozen=True, slots=True)
 class Part:
     name: str
@@ -75,7 +79,7 @@ def report(library: "Library", guide: str, now: datetime, conduct: Conduct = her
             awaited.update({x: Part(x, title, _AWAITED) for x, title in experiment.titles.items()})
         return result
 
-    found = teller.find(library, library.profile, now, noting)
+    found = teller.find(library, now, noting)
     parts = {part.name: part for part in teller.parts(found)} | awaited
     return Report(guide, found, list(parts.values()), teller.WINDOW, pending=bool(awaited))
 

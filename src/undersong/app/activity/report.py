@@ -54,10 +54,10 @@ class Findings(Study):
     """Figure 9."""
 
 
-def find(library: Library, profile: str, now: datetime, conduct: Conduct = here) -> Findings:
+def find(library: Library, now: datetime, conduct: Conduct = here) -> Findings:
     refresh_traits(library.database)
-    catalog = library.catalog()
-    known = own.listing(library.as_heard_by(profile))
+    catalog, profile = library.catalog(), library.profile
+    known = own.listing(library)
     usual = {activity.name: activity.archetype for activity in known if activity.archetype}
     history = shelf.load_history(library.database, profile)
     with library.database.read() as db:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from undersong.app import sensing
 from undersong.app.library import Library
-from undersong.app.report import Conduct, Experiment, Part, Table, here, significance
+from undersong.app.report import Conduct, Experiment, Part, Table, Told, here, significance
 from undersong.guides.focus import tables
 from undersong.guides.focus.concentration.tables import LEAST_ANSWERS, Evaluation, Score, Weight
 from undersong.guides.focus.tables import Agreement, Hour, Rate
@@ -48,18 +48,15 @@ class Findings:
     answers_needed: int
 
 
-def find(library: Library, profile: str, now: datetime, conduct: Conduct = here) -> Findings:
+def find(library: Library, now: datetime, conduct: Conduct = here) -> Findings:
+    profile = library.profile
     with library.database.read() as db:
         turns = tables.playings(*history.latest(db, profile, _LISTENS))
     at_work, points = tables.at_work(turns), sensing.timeline(library.home, profile)
     answers = sum(point.answer is not None for point in points)
     lessons = sensing.lessons(library.home, profile)
     conduct = conduct if len(lessons) > _QUICKLY_TESTED else here
-    tested = (
-        conduct(Experiment(_test, lessons, _TESTED), library.as_heard_by(profile), now)
-        if points
-        else None
-    )
+    tested = conduct(Experiment(_test, lessons, _TESTED), library, now) if points else None
     weights, accuracy = tested or ([], None)
     return Findings(
         day=tables.hours(point for point in points if now - point.at < timedelta(days=_DAYS)),
@@ -94,10 +91,7 @@ def parts(found: Findings) -> list[Part]:
     return [Part(name, title, *tell(found)) for name, (title, tell) in tellers.items()]
 
 
-_Told = tuple[str, list[Table]]
-
-
-def _day(found: Findings) -> _Told:
+def _day(found: Findings) -> Told:
     if not found.day:
         least = tables.LEAST_IN_AN_HOUR_S // 60
         return f"Needs sensing on, and {least} minutes of work in focus within one hour.", []
@@ -111,7 +105,7 @@ def _day(found: Findings) -> _Told:
     return text, [Table("By hour of the day", [["Hour", "Minutes", "High"], *rows])]
 
 
-def _presses(found: Findings) -> _Told:
+def _presses(found: Findings) -> Told:
     if not found.presses:
         return _needs(2 * tables.GROUP, "tracks heard in focus", found.tracks_at_work)
     first, last = found.presses[0], found.presses[-1]
@@ -122,7 +116,7 @@ def _presses(found: Findings) -> _Told:
     return text, [_rates("Tracks in focus, oldest first", found.presses)]
 
 
-def _weights(found: Findings) -> _Told:
+def _weights(found: Findings) -> Told:
     if not found.weights:
         return "Needs sensing on while a track plays in focus.", []
     text = (
@@ -134,7 +128,7 @@ def _weights(found: Findings) -> _Told:
     return text, [table]
 
 
-def _settling(found: Findings) -> _Told:
+def _settling(found: Findings) -> Told:
     if not found.settling:
         return (
             "Needs tracks that you rated Like or Dislike in calibration to play again in Focus or "
@@ -148,15 +142,15 @@ def _settling(found: Findings) -> _Told:
     return text, [_rates(f"{mode}, by place in a sitting", x) for mode, x in found.settling.items()]
 
 
-def _by_press(found: Findings) -> _Told:
+def _by_press(found: Findings) -> Told:
     return _agreement(found.by_press, found.ratings, "Press", ("Skip", "None", "Keep listening"))
 
 
-def _by_level(found: Findings) -> _Told:
+def _by_level(found: Findings) -> Told:
     return _agreement(found.by_level, found.ratings, "Inferred", _LIKING)
 
 
-def _agreement(found: Agreement | None, ratings: int, side: str, names: Sequence[str]) -> _Told:
+def _agreement(found: Agreement | None, ratings: int, side: str, names: Sequence[str]) -> Told:
     if not found:
         return _needs(tables.LEAST_RATINGS, "tracks rated in calibration", ratings)
     table = _counts("Tracks, with your rating across", side, names, _LIKING, found.counts)
@@ -166,7 +160,7 @@ def _agreement(found: Agreement | None, ratings: int, side: str, names: Sequence
     return f"Spearman's rho is {found.rho:.2f} ({p}), over {ratings:,} ratings.", [table]
 
 
-def _accuracy(found: Findings) -> _Told:
+def _accuracy(found: Findings) -> Told:
     if not (scores := found.accuracy):
         wanted = found.answers + found.answers_needed
         return _needs(wanted, "answers on concentration, with sensing on", found.answers)
@@ -194,7 +188,7 @@ def _f1(name: str, *scores: Score) -> list[str]:
     return [name, *(f"{score.f1:.0%}" for score in scores)]
 
 
-def _needs(wanted: int, things: str, had: int) -> _Told:
+def _needs(wanted: int, things: str, had: int) -> Told:
     return f"Needs {wanted} {things}; you have {had}.", []
 
 

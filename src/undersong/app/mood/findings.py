@@ -57,9 +57,9 @@ class Findings:
     answers: int
 
 
-def find(library: Library, profile: str, now: datetime, conduct: Conduct = here) -> Findings:
+def find(library: Library, now: datetime, conduct: Conduct = here) -> Findings:
     catalog = library.catalog()
-    history = shelf.load_history(library.database, profile)
+    history = shelf.load_history(library.database, library.profile)
     travelled = history[~np.isnan(history.journey)]
     music, logbook = Music(catalog), Logbook()
     logbook.add(remembered(travelled))

@@ -8,7 +8,7 @@ from undersong.app.mood.findings import (
     Findings,
     find,
 )
-from undersong.app.report import Part, Table
+from undersong.app.report import Part, Table, Told
 from undersong.domain.mood import EMOTIONS, name_of
 from undersong.guides.mood.plane import CENTRES, SIDE, cell_of
 from undersong.guides.mood.tables import Place, Recap
@@ -37,8 +37,6 @@ WORDS = {
 # it is this many standard deviations from average.
 _CLEAR, _MARKED = 2.0, 0.5
 
-_Told = tuple[str, list[Table]]
-
 
 def parts(found: Findings) -> list[Part]:
     return [
@@ -50,7 +48,7 @@ def parts(found: Findings) -> list[Part]:
     ]
 
 
-def _journeys(journeys: list[Recap]) -> _Told:
+def _journeys(journeys: list[Recap]) -> Told:
     if not journeys:
         return "Needs a journey; start one with `undersong play --mood anxious:calm`.", []
     answered = [journey for journey in journeys if journey.felt]
@@ -77,7 +75,7 @@ def _journeys(journeys: list[Recap]) -> _Told:
     ]
 
 
-def _archive(archive: list[Place]) -> _Told:
+def _archive(archive: list[Place]) -> Told:
     if not archive:
         return "Needs an answer on how you feel after a track.", []
     answers = {cell_of(place.centre): str(place.answers) for place in archive}
@@ -115,7 +113,7 @@ def _music(place: Place) -> str:
     return ", ".join(WORDS[name][x > 0] for name, x in marked if abs(x) > _MARKED) or "mixed"
 
 
-def _effects(found: Findings) -> _Told:
+def _effects(found: Findings) -> Told:
     if not found.effects:
         return f"Needs {LEAST_ANSWERS} answers after tracks; you have given {found.answers}.", []
     clear = [
@@ -144,7 +142,7 @@ def _effects(found: Findings) -> _Told:
     return text, told
 
 
-def _favourites(favourites: list[Favourite], kind: str) -> _Told:
+def _favourites(favourites: list[Favourite], kind: str) -> Told:
     if not favourites:
         return f"Needs {LEAST_PLAYS} plays of tracks with the same {kind.lower()} tag.", []
     rows = [[favourite.name, f"{favourite.plays:,}"] for favourite in favourites]

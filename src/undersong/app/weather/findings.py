@@ -65,22 +65,22 @@ class Findings:
     alphas: list[tables.Alpha] = field(default_factory=list)
 
 
-def find(library: Library, profile: str, now: datetime, conduct: Conduct = here) -> Findings:
+def find(library: Library, now: datetime, conduct: Conduct = here) -> Findings:
     """Of whole days, so that no listen of today's calls for the experiment again."""
-    database, offset_s = library.database, utc_offset_s(now) or 0
+    database, profile, offset_s = library.database, library.profile, utc_offset_s(now) or 0
     with database.read() as db:
         stamp = stamps.read(db, profile)
-    played = _whole_days(library, profile, now).date
+    played = _whole_days(library, now).date
     found = _tally(played, weather := supply.known(database, profile, now.date()))
     if found.days < verdict.FEWEST_DAYS and len(played) + len(library.catalog()) < _QUICKLY_FITTED:
         conduct = here
     sky = weather.days.tobytes(), weather.grid().tobytes(), weather.latitude.tobytes()
     basis = now.date(), offset_s, stamp.journal, stamp.library, len(played), sky
-    return conduct(Experiment(_tested, basis, AWAITED), library.as_heard_by(profile), now) or found
+    return conduct(Experiment(_tested, basis, AWAITED), library, now) or found
 
 
-def _whole_days(library: Library, profile: str, now: datetime) -> Hearings:
-    own = record.own_hearings(library.database, profile, now)
+def _whole_days(library: Library, now: datetime) -> Hearings:
+    own = record.own_hearings(library.database, library.profile, now)
     over = own.date != day_of(now)
     return Hearings(own.track[over], own.date[over])
 
@@ -102,7 +102,7 @@ def _tally(played: Dates, weather: Weather) -> Findings:
 
 def _tested(library: Library, now: datetime) -> Findings:
     database, profile = library.database, library.profile
-    own, catalog = _whole_days(library, profile, now), library.catalog()
+    own, catalog = _whole_days(library, now), library.catalog()
     weather = supply.known(database, profile, now.date())
 
     def track(row: int) -> Track | None:

@@ -4,7 +4,7 @@ from calendar import month_abbr
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from undersong.app.report import Part, Table
+from undersong.app.report import Part, Table, Told
 from undersong.app.weather.findings import AWAITED, Findings, Tie, find
 from undersong.guides.weather import verdict
 from undersong.guides.weather.prior import PRIORS
@@ -66,15 +66,13 @@ def parts(found: Findings) -> list[Part]:
     ]
 
 
-_Told = tuple[str, list[Table]]
-
 _MEANING = (
     "Times is how much likelier it is on such a day than on the others of the same four weeks, "
     "with a 95% interval. The index is the paper's, which compares all days."
 )
 
 
-def _answer(found: Findings) -> _Told:
+def _answer(found: Findings) -> Told:
     ties = found.rain + found.snow + found.songs + found.artists + found.genres
     luck = f"by luck in {found.p:.1%} of histories like yours"
     if not found.answer:
@@ -94,7 +92,7 @@ def _days(found: Findings) -> Table:
     return Table("Your days of listening", [["Weather", "Days"], *rows])
 
 
-def _event_songs(found: Findings, event: str, ties: Sequence[Tie]) -> _Told:
+def _event_songs(found: Findings, event: str, ties: Sequence[Tie]) -> Told:
     if ties:
         return f"{len(ties):,} played more on {_DAYS[event]} days. {_MEANING}", [
             _ties("Song", ties)
@@ -128,7 +126,7 @@ def _times(ratio: float) -> str:
     return f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.1f}" if ratio >= 1 else f"{ratio:.2f}"
 
 
-def _suggested(found: Findings) -> _Told:
+def _suggested(found: Findings) -> Told:
     if not found.suggested:
         return "Needs music in the library, tagged with several artists or genres.", []
     text = (
@@ -143,7 +141,7 @@ def _suggested(found: Findings) -> _Told:
     return text, [Table("For each weather", [["Weather", "Artist", "Genre", "From"], *rows])]
 
 
-def _clusters(found: Findings) -> _Told:
+def _clusters(found: Findings) -> Told:
     shown = {name: x for name, x in _COLUMNS.items() if name in found.clusters[0].centre}
     rows = [
         [
@@ -159,7 +157,7 @@ def _clusters(found: Findings) -> _Told:
     return text, [Table("The coldest first", [head, *rows])]
 
 
-def _factors(found: Findings) -> _Told:
+def _factors(found: Findings) -> Told:
     if not found.factors:
         return "Needs songs that differ from one kind of day or season to another.", []
     text = (
@@ -178,7 +176,7 @@ def _factors(found: Findings) -> _Told:
     ]
 
 
-def _months(found: Findings) -> _Told:
+def _months(found: Findings) -> Told:
     text = (
         "How many of a day's songs were among a model's hundred, on a random fifth of your days. "
         "That flatters the paper's models; `undersong weather evaluate` tests on later days."
@@ -190,7 +188,7 @@ def _months(found: Findings) -> _Told:
     return text, [Table("Mean hits", [["Month", "Days", *MODELS.values()], *rows])]
 
 
-def _alphas(found: Findings) -> _Told:
+def _alphas(found: Findings) -> Told:
     chosen = next(x.alpha for x in found.alphas if x.chosen)
     text = f"The hybrid is popularity at 0 and ALS at 1. The training days chose {chosen}."
     rows = [[f"{x.alpha:.1f}", f"{x.hits:.2f}"] for x in found.alphas]
