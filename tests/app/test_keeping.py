@@ -284,6 +284,10 @@ def changed(**fields):
     return lambda line: line + json.dumps(json.loads(line) | {"id": "another"} | fields)
 
 
+def but_for(**facts):
+    return lambda line: changed(payload=json.loads(line)["payload"] | facts)(line)
+
+
 def named(kind, name, value):
     return changed(kind=kind, payload={"name": name, "value": value})
 
@@ -293,6 +297,10 @@ ALWAYS = {"first": "0001-01-01", "last": "9999-12-31"}
 MISFITS = {
     "undo of nothing": changed(kind="undo"),
     "rating": changed(payload={"outcome": "rated", "heard_s": 1, "left_s": 0, "rating": "5"}),
+    "heard": but_for(heard_s=True),
+    "left": but_for(left_s=None),
+    "entry": but_for(entry=7),
+    "zone": changed(offset_s=10**6),
     "timer": named("setting", "timer_minutes", "25"),
     "state": named("setting", "paused", True),
     "spacing": named("preference", "spacing", "4"),

@@ -22,6 +22,9 @@ _BUSY_TIMEOUT_S = 30
 _ROWS_AT_ONCE, _PAUSE_S = 12_000, 0.03
 # Or the log would keep the size of the largest transaction for as long as a server runs.
 _LOG_BYTES = 64 * 2**20
+# The most that a connection keeps of the file. Ids are random, so a long transaction changes pages
+# all over an index, and would write each to the log many times.
+_READING_KIB, _WRITING_KIB = 2000, 400_000
 
 _UNWRITABLE = "{path} cannot be opened for writing; check who owns it, or use another --home."
 _DAMAGED = "{path} is damaged; `undersong doctor` says how to mend it."
@@ -62,6 +65,7 @@ class Database:
     def read(self) -> Iterator[sqlite3.Connection]:
         """One consistent view of the file."""
         with self._borrow() as connection, connection:
+            connection.execute(f"PRAGMA cache_size = -{_READING_KIB}")
             connection.execute("BEGIN")
             yield connection
 
@@ -70,6 +74,7 @@ class Database:
         """All or nothing. Without `durable`, a power cut may undo it: fine for a scan's results."""
         with self._borrow() as connection, connection:
             connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            connection.execute(f"PRAGMA cache_size = -{_WRITING_KIB}")
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 

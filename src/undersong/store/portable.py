@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from sqlite3 import Connection
 
+from undersong.store.journal import as_json
 from undersong.store.merging import COLUMNS, LINKS
 
 Lines = Callable[[str], Iterable[str]]
@@ -59,5 +60,5 @@ def fill(db: Connection, profile: str, lines: Lines) -> None:
 
 def _event(line: str) -> list[object]:
     event = json.loads(line)
-    event["payload"] = json.dumps(dict(event["payload"]), allow_nan=False, separators=(",", ":"))
+    event["payload"] = as_json(dict(event["payload"]))
     return [event[name] for name in _FIELDS]

@@ -18,14 +18,26 @@ from undersong.domain.situation import Situation, check_number
 from undersong.store import history, imports, journal
 from undersong.store.weather import tables
 
+# Listens that differ only in their entry, and in times of a usual size, are checked as one.
+_LENGTHS = ", ".join(
+    f"json_type(payload, '$.{x}'), iif(json_extract(payload, '$.{x}') BETWEEN 0 AND 1e9, 0, seq)"
+    for x in ("heard_s", "left_s")
+)
+_SHAPE = f"""json_array(version, offset_s, iif(at BETWEEN 0 AND 1e11, 0, seq), {_LENGTHS},
+    json_type(payload, '$.entry'), json_remove(payload, '$.heard_s', '$.left_s', '$.entry'))"""
+
 
 def check(db: Connection, profile: str) -> None:
     """Raises one of `archive.MISFITS`. A replaced value counts too, as erasing can bare it."""
     rows = db.execute(
-        f"""SELECT id, kind, version, at, offset_s, payload FROM events
-        WHERE kind != 'play' OR version > {journal.PAYLOAD_VERSION}"""
+        f"""SELECT id, kind, version, at, offset_s, payload, iif(kind = 'listen', {_SHAPE}, seq)
+        FROM events WHERE kind != 'play' OR version > {journal.PAYLOAD_VERSION}"""
     )
-    for event, kind, version, at_s, offset_s, payload in rows:
+    seen = set[object]()
+    for event, kind, version, at_s, offset_s, payload, shape in rows:
+        if shape in seen:
+            continue
+        seen.add(shape)
         if version > journal.PAYLOAD_VERSION:
             raise ValueError("it has events of a newer Undersong")
         try:

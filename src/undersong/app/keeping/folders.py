@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from itertools import groupby, islice
 from math import inf
 from pathlib import Path
@@ -27,8 +26,7 @@ def lines(db: Connection) -> Iterator[str]:
     )
     for (folder, path, *stamp, opening, spoken, note), held in groupby(rows, lambda x: x[:8]):
         tracks = [
-            {"id": x[8], "start_s": x[9], "end_s": x[10], "tags": asdict(_tags(x[11:]))}
-            for x in held
+            {"id": x[8], "start_s": x[9], "end_s": x[10], "tags": _named(x[11:])} for x in held
         ]
         where = {"folder": os.fsdecode(folder), "path": os.fsdecode(path), "stamp": stamp}
         facts = {"opening": opening, "spoken": bool(spoken), "note": note, "tracks": tracks}
@@ -73,5 +71,5 @@ def _known(tags: dict[str, Any]) -> Tags:
     return Tags(**{name: tags.get(name) for name in files.TAG_COLUMNS})
 
 
-def _tags(values: Iterable[Any]) -> Tags:
-    return Tags(**dict(zip(files.TAG_COLUMNS, values, strict=True)))
+def _named(tags: Iterable[Any]) -> dict[str, Any]:
+    return dict(zip(files.TAG_COLUMNS, tags, strict=True))
