@@ -81,13 +81,8 @@ def _follow(store: Database, erasers: Collection[str], backup: Database) -> None
         db.execute("ATTACH CAST(? AS TEXT) AS store", [os.fsencode(store.path)])
         for profile in erasers:
             for table in _personal_tables(db):
-                name = _KNOWN_BY.get(table)
-                same = f"now.{name} = old.{name} AND now.profile = ?1" if name else "0"
-                db.execute(
-                    f"""DELETE FROM main.{table} AS old WHERE +profile = ?1
-                    AND NOT EXISTS (SELECT 1 FROM store.{table} AS now WHERE {same})""",
-                    [profile],
-                )
+                chosen = f"FROM main.{table} AS old WHERE +profile = ?1"
+                db.execute(f"DELETE {chosen} AND {_gone_from_store(table)}", [profile])
         db.execute("INSERT OR IGNORE INTO main.tombstones SELECT * FROM store.tombstones")
         # The weather is cached for all profiles alike, but tells where one of them has lived.
         for table in "weather_days", "weather_forecasts":
@@ -95,6 +90,14 @@ def _follow(store: Database, erasers: Collection[str], backup: Database) -> None
             db.execute(f"DELETE FROM main.{table} WHERE (latitude, longitude) NOT IN ({places})")
         db.execute("DELETE FROM main.weather_pasts")
         stamps.renew(db, "journal")
+
+
+def _gone_from_store(table: str) -> str:
+    if (name := _KNOWN_BY.get(table)) is None:
+        return "1"
+    same = f"SELECT 1 FROM store.{table} AS now WHERE now.{name} = old.{name} AND now.profile = ?1"
+    # Nearly every row still has its number, and so is found in order and not at random.
+    return f"NOT EXISTS ({same} AND now.rowid = old.rowid) AND NOT EXISTS ({same})"
 
 
 def _personal_tables(db: Connection) -> list[str]:
