@@ -13,6 +13,7 @@ import pytest
 
 from undersong import UndersongError
 from undersong.app.home import Home
+from undersong.connect.mounts import is_local
 from undersong.connect.real_paths import as_listed
 from undersong.store import files
 from undersong.store.database import Database
@@ -24,6 +25,24 @@ def test_a_path_takes_the_capitals_and_accents_that_its_folders_list(tmp_path):
     listed.mkdir(parents=True)
     assert as_listed(tmp_path / "music" / normalize("NFC", "BJÖRK")) == listed
     assert as_listed(tmp_path / "music" / "gone" / "too") == tmp_path / "Music" / "gone" / "too"
+
+
+@pytest.mark.parametrize(("kind", "options"), [("nfs4", "rw"), ("NTFS", "rw,remote")])
+def test_no_store_is_begun_on_a_share_and_one_that_is_there_still_opens(
+    tmp_path, monkeypatch, kind, options
+):
+    (moved := Home(tmp_path / "nas" / "moved")).create()
+    (tmp_path / "link").symlink_to(tmp_path / "nas")
+    table = [("/", "ext4", "rw"), (str(tmp_path / "nas"), kind, options)]
+    mounts = [SimpleNamespace(mountpoint=x, fstype=y, opts=z) for x, y, z in table]
+    monkeypatch.setattr("psutil.disk_partitions", lambda **_: mounts)
+    for attempt in Home(tmp_path / "link" / "new").create, moved.check_disk:
+        with pytest.raises(UndersongError, match="network share"):
+            attempt()
+    moved.create()
+    Home(tmp_path / "here").create()
+    assert [x.name for x in (tmp_path / "nas").iterdir()] == ["moved"]
+    assert (is_local(tmp_path), is_local(moved.path)) == (True, False)
 
 
 def test_names_that_differ_only_in_case_stay_apart(tmp_path):

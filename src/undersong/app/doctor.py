@@ -42,6 +42,7 @@ def examine(home: Home) -> Iterator[Finding]:
         home.create()
         yield _space(home)
         yield from _store(home)
+        home.check_disk()  # It may have been moved there.
     except UndersongError as error:
         yield Finding("data folder", False, str(error))
     yield _analysis()

@@ -79,6 +79,8 @@ class Home:
     def create(self) -> None:
         """Make sure that the folder exists, and that only its owner can read what we keep there."""
         try:
+            if not self.database.exists():
+                self.check_disk()
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             # A folder that others use too, such as /tmp, is not ours to close.
             if all(entry.name.startswith(_OWN_NAMES) for entry in self.path.iterdir()):
@@ -90,6 +92,16 @@ class Home:
                 f"{self.path} cannot be the data folder ({cause(error)}); name another with --home."
             ) from error
         self._take_in_caches()
+
+    def check_disk(self) -> None:
+        """SQLite's log is indexed in shared memory, which no share passes between computers."""
+        from undersong.connect.mounts import is_share
+
+        if is_share(self.path.resolve()):
+            raise UndersongError(
+                f"{self.path} is on a network share, where the store can be damaged; keep the data "
+                "folder on this computer's own disk, and name it with --home or UNDERSONG_HOME."
+            )
 
     def _take_in_caches(self) -> None:
         """A service or a container may have no home folder, and would compile on every run."""
