@@ -28,6 +28,11 @@ def test_only_a_public_address_beyond_our_own_links_is_distant():
     assert list(filter(is_distant, private + next_door + distant)) == distant
 
 
+def test_where_our_own_addresses_are_hidden_no_public_one_is_near(monkeypatch):
+    monkeypatch.setattr("psutil.net_if_addrs", Mock(side_effect=OSError))
+    assert (is_distant("130.1.2.200"), is_distant("10.9.8.7")) == (True, False)
+
+
 def test_a_name_leads_out_if_all_of_its_addresses_do(monkeypatch):
     def leads_out_with(*addresses):
         found = [(0, 0, 0, "", (address, 0)) for address in addresses]

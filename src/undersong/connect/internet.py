@@ -29,7 +29,11 @@ def leads_out(host: str) -> bool:
 def _own_networks() -> Iterator[IPv4Network | IPv6Network]:
     import psutil
 
-    for addresses in psutil.net_if_addrs().values():
+    try:
+        interfaces = psutil.net_if_addrs()
+    except OSError:  # A sandbox may hide them.
+        return
+    for addresses in interfaces.values():
         for own in addresses:
             if own.family == socket.AF_INET:
                 yield ip_network(f"{own.address}/{own.netmask or 32}", strict=False)
