@@ -72,15 +72,12 @@ def train(
     ] = False,
 ) -> None:
     """Learn from your playlists which music goes with which activity."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from undersong.app.activity import report
     from undersong.app.activity import train as training
+    from undersong.cli.progress import progress_bar
     from undersong.guides.activity.pipeline.method import OURS, PAPERS
 
-    console = Console(stderr=True)
-    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
+    bar = progress_bar()
 
     def watch(steps: Sequence[T], /, *, description: str) -> Iterable[T]:
         if steps and bar.disable:

@@ -3,7 +3,7 @@
 import inspect
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from pathlib import Path
@@ -16,6 +16,8 @@ from undersong.names import one_line
 
 if TYPE_CHECKING:
     from undersong.app.library import Library
+
+_MOST_SAID = 10
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -47,6 +49,14 @@ class Context:
 def say(message: str) -> None:
     """Tell the listener something that is not a result."""
     print(one_line(message), file=sys.stderr)
+
+
+def say_some(lines: Sequence[str], lister: str) -> None:
+    """The first few, indented, and what lists the rest."""
+    for line in lines[:_MOST_SAID]:
+        say(f"  {line}")
+    if rest := len(lines[_MOST_SAID:]):
+        say(f"  and {rest:,} more; {lister} lists all.")
 
 
 def counted(count: int, noun: str) -> str:

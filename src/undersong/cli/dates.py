@@ -3,8 +3,15 @@
 import calendar
 import re
 from datetime import date
+from typing import Annotated, Literal
+
+import typer
 
 from undersong.domain.errors import UndersongError
+
+DateOrder = Annotated[
+    Literal["dmy", "mdy", "ymd"] | None, typer.Option(help="How to read a date such as 01/02/2024.")
+]
 
 
 def period(since: str | None, until: str | None) -> tuple[date | None, date | None]:

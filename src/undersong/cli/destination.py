@@ -108,16 +108,12 @@ class Destination:
     def _copy(
         self, library: "Library", folder: Path, tracks: Sequence["Track"], title: str, size: str
     ) -> None:
-        from rich.console import Console
-        from rich.progress import Progress
-
         from undersong.app.exporting.device import copy_to
+        from undersong.cli.progress import counting
         from undersong.connect.playlists import form_of
 
         name = None if self._file() else self.output
-        console = Console(stderr=True)
-        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-            task = bar.add_task("Copying", total=None)
+        with counting("Copying") as on_progress:
             delivery = copy_to(
                 library,
                 folder,
@@ -125,7 +121,7 @@ class Destination:
                 title=name.stem if name else title,
                 form=form_of(name) if name else "m3u8",
                 transcode=self._codec(),
-                on_progress=lambda done, total: bar.update(task, completed=done, total=total),
+                on_progress=on_progress,
             )
         counts = {
             "copied": delivery.copied,

@@ -9,14 +9,14 @@ import typer
 
 from undersong.app.home import absolute
 from undersong.cli import completion
-from undersong.cli.common import Context, counted, say
+from undersong.cli.common import Context, counted, say, say_some
+from undersong.cli.dates import DateOrder
 from undersong.domain.errors import UndersongError
 
 if TYPE_CHECKING:
     from undersong.app.importing import Imported
     from undersong.store.imports import Batch
 
-_LISTED = 10
 _THINGS = {"history": "play", "playlist": "track", "weather": "day", "export": "record"}
 
 
@@ -30,10 +30,7 @@ class Reading:
             autocompletion=completion.activities,
         ),
     ] = None
-    date_order: Annotated[
-        Literal["dmy", "mdy", "ymd"] | None,
-        typer.Option(help="How to read a date such as 01/02/2024."),
-    ] = None
+    date_order: DateOrder = None
     units: Annotated[
         Literal["metric", "imperial"] | None,
         typer.Option(help="A weather table's units, where it does not state them."),
@@ -108,22 +105,16 @@ def _show(context: Context, result: "Imported") -> None:
     if result.misses and not context.json:
         if thing == "play":
             say("The most played of the rest, which will count once you have the music:")
-            _list([f"{miss.count:>6,}  {miss.name}" for miss in result.misses])
+            say_some([f"{miss.count:>6,}  {miss.name}" for miss in result.misses], "--json")
         else:
             say("Not in your library:")
-            _list([miss.name for miss in result.misses])
+            say_some([miss.name for miss in result.misses], "--json")
     if result.bad_rows:
         say(f"Left out {counted(len(result.bad_rows), 'bad row')}:")
-        _list([f"{x.file or result.file}, line {x.line}: {x.reason}." for x in result.bad_rows])
+        faults = [f"{x.file or result.file}, line {x.line}: {x.reason}." for x in result.bad_rows]
+        say_some(faults, "--json")
     for note in result.notes:
         say(note)
-
-
-def _list(lines: Sequence[str]) -> None:
-    for line in lines[:_LISTED]:
-        say(f"  {line}")
-    if len(lines) > _LISTED:
-        say(f"  and {len(lines) - _LISTED:,} more; --json lists all.")
 
 
 def _show_batches(context: Context, batches: Sequence["Batch"]) -> None:

@@ -121,21 +121,12 @@ def _show(context: Context, stay: Stay) -> None:
 
 
 def _fetch(library: "Library", at: datetime) -> None:
-    from rich.console import Console
-    from rich.progress import Progress
-
     from undersong.app.weather import supply
+    from undersong.cli.progress import counting
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Fetching the weather", total=None)
+    with counting("Fetching the weather") as told:
         notice = supply.refresh(
-            library.database,
-            library.profile,
-            at,
-            past=True,
-            insistent=True,
-            on_progress=lambda done, total: bar.update(task, completed=done, total=total),
+            library.database, library.profile, at, past=True, insistent=True, on_progress=told
         )
     say(notice or supply.CREDIT)
 

@@ -30,10 +30,8 @@ def save(
 
 def list_(context: Context) -> None:
     """List the saved situations."""
-    from undersong.app.saved import every
-
     with context.library() as library:
-        known = every(library.database, library.profile)
+        known = library.situations()
     for saved in known:
         _show(context, saved)
     if not known:

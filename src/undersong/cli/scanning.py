@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn
-from rich.progress import Progress as Bar
 
 from undersong.app.library import Library
 from undersong.app.scan import Phase, Progress, Report
-from undersong.cli.common import counted, say
+from undersong.cli.common import counted, say, say_some
+from undersong.cli.progress import progress_bar
 from undersong.domain.track import Status
 from undersong.names import clock
 
@@ -22,7 +21,6 @@ _PHASES = {
     Phase.ANALYSING: "Analysing",
 }
 _VERDICTS = {Status.FAILED: "Failed", Status.SET_ASIDE: "Set aside"}
-_LISTED_PER_REASON = 10
 
 
 def scan_with_bar(
@@ -32,14 +30,13 @@ def scan_with_bar(
     jobs: int | None = None,
     cluster: str | None = None,
 ) -> Report:
-    console = Console(stderr=True)
     columns = (
         "{task.description}",
         BarColumn(),
         MofNCompleteColumn(),
         TextColumn("{task.fields[left]}"),
     )
-    with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    with progress_bar(*columns) as bar:
         say_waiting = cache(lambda: say("Waiting for another scan of this library to end."))
         task = bar.add_task(_PHASES[Phase.LISTING], total=None, left="")
 
@@ -72,10 +69,7 @@ def summarise(report: Report) -> None:
         groups[f"Not read ({cause}); see to that, and scan again"].append(path)
     for heading, paths in sorted(groups.items()):
         say(f"{heading}:")
-        for path in paths[:_LISTED_PER_REASON]:
-            say(f"  {path}")
-        if len(paths) > _LISTED_PER_REASON:
-            say(f"  and {len(paths) - _LISTED_PER_REASON:,} more; `undersong tracks` lists all.")
+        say_some(paths, "`undersong tracks`")
     for sentence in report.offline:
         say(sentence)
     if report.excluded:

@@ -7,6 +7,7 @@ import typer
 
 from undersong.cli import place
 from undersong.cli.common import Context, say
+from undersong.cli.dates import DateOrder
 from undersong.cli.report import Picture, tell
 
 
@@ -27,10 +28,7 @@ def evaluate(
     seed: Annotated[
         int, typer.Option(min=0, metavar="N", help="For the random days, and the shuffled weather.")
     ] = 0,
-    date_order: Annotated[
-        Literal["dmy", "mdy", "ymd"] | None,
-        typer.Option(help="How to read a date such as 01/02/2024."),
-    ] = None,
+    date_order: DateOrder = None,
     units: Annotated[
         Literal["metric", "imperial"] | None,
         typer.Option(help="Of the weather's columns that state none."),
