@@ -13,14 +13,11 @@ from undersong.domain.listen import Listen, Outcome
 from undersong.domain.situation import Reference, Situation
 from undersong.guides.activity.names import ACTIVITIES, GROUPS, WORDS, name_for, resolve
 from undersong.guides.activity.shipped import NEAREST
-from undersong.store import erasures, journal
+from undersong.store import erasable, erasures, journal
 from undersong.store.database import Database
 
 if TYPE_CHECKING:
     from undersong.app.library import Library
-
-_FILED_UNDER = """kind = 'listen' AND json_extract(payload, '$.outcome') = ?
-    AND json_extract(payload, '$.situation.activity') = ?"""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,7 +82,7 @@ def forget(library: "Library", name: str) -> int:
     """Erase an activity's examples, which ends one of the listener's own. Gives their number."""
     name = resolve(name, names(library.database, library.profile))
     with library.database.write() as db:
-        erased = erasures.erase(db, library.profile, _FILED_UNDER, [Outcome.FILED.value, name])
+        erased = erasures.erase(db, library.profile, *erasable.examples_of(name))
     if erased:
         shelf.leave_no_trace(library.database)
     return erased
