@@ -12,7 +12,7 @@ from undersong.app import shelf
 from undersong.audio import traits
 from undersong.domain.listen import Outcome
 from undersong.domain.lookup import Lookup
-from undersong.store import catalog, history, journal, roots
+from undersong.store import catalog, history, journal
 from undersong.taste import sound
 
 
@@ -148,7 +148,7 @@ def test_the_latest_catalog_outlasts_a_change_to_the_library_but_not_to_the_trai
 
     def latest(version):
         with database.read() as db:
-            return catalog.latest(db, version, roots.branches(db), shelf.snapshots(database))
+            return catalog.latest(db, version, (), shelf.snapshots(database))
 
     playable = shelf.load_catalog(database).playable.sum()
     with database.write() as db:

@@ -3,18 +3,13 @@
 import threading
 from collections.abc import Collection
 from functools import partial
-from pathlib import Path
 
 from undersong.app import shelf
 from undersong.app.builder import Builder
-from undersong.audio import traits
 from undersong.domain.catalog import Catalog
-from undersong.store import catalog, roots
+from undersong.store import roots
+from undersong.store.catalog import Folders, Stamped
 from undersong.store.database import Database
-
-Folders = tuple[Path, ...]
-Stamped = tuple[int, Catalog]
-"""With the library's stamp when it was built."""
 
 
 class Catalogs:
@@ -78,9 +73,7 @@ class Catalogs:
         return shelf.stamped_catalog(self._database, within)
 
     def _saved(self, within: Folders) -> Stamped | None:
-        with self._database.read() as db:
-            among = roots.branches(db, within)
-            return catalog.latest(db, traits.VERSION, among, shelf.snapshots(self._database))
+        return shelf.saved_catalog(self._database, within)
 
 
 def _build(within: Folders, database: Database) -> int:

@@ -11,6 +11,7 @@ from undersong.domain.history import History
 from undersong.domain.remote import server_of
 from undersong.domain.track import Status, Track
 from undersong.store import catalog, drafts, erasures, files, history, roots, stamps, tracks
+from undersong.store.catalog import Folders, Stamped
 from undersong.store.database import Database
 from undersong.store.snapshots import Snapshots
 
@@ -42,16 +43,20 @@ def leave_no_trace(database: Database) -> None:
     snapshots(database).drop()
 
 
-def load_catalog(database: Database, within: tuple[Path, ...] = ()) -> Catalog:
+def load_catalog(database: Database, within: Folders = ()) -> Catalog:
     """A snapshot in which the playable tracks are those in these folders, or in any."""
     return stamped_catalog(database, within)[1]
 
 
-def stamped_catalog(database: Database, within: tuple[Path, ...]) -> tuple[int, Catalog]:
-    """The same, after the stamp of the library that it shows."""
+def stamped_catalog(database: Database, within: Folders) -> Stamped:
     with database.read() as db:
-        stamp, among = stamps.read(db).library, roots.branches(db, within)
-        return stamp, catalog.load(db, traits.VERSION, among, snapshots(database))
+        return catalog.load(db, traits.VERSION, within, snapshots(database))
+
+
+def saved_catalog(database: Database, within: Folders) -> Stamped | None:
+    """The last that was saved, which may be behind."""
+    with database.read() as db:
+        return catalog.latest(db, traits.VERSION, within, snapshots(database))
 
 
 def load_history(database: Database, profile: str) -> History:

@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +17,6 @@ from undersong.app.session.attention import Attention
 from undersong.app.session.ledger import Ledger
 from undersong.app.session.repertoire import Repertoire
 from undersong.app.situation import begin, goes_on, resumes, sets_timer, settle
-from undersong.domain.catalog import Catalog
 from undersong.domain.clock import Clock, local_time
 from undersong.domain.errors import UndersongError
 from undersong.domain.situation import Situation
@@ -29,15 +27,13 @@ from undersong.mix.session import advance
 from undersong.mix.state import State
 from undersong.store import history as histories
 from undersong.store import journal, stamps
+from undersong.store.catalog import Folders, Stamped
 from undersong.store.database import Database
 
 _TRY_AGAIN_AFTER = timedelta(seconds=15)
 _SHOWN_AHEAD = 5
 # Every change of state carries the whole queue to every tab.
 LONGEST_QUEUE = 300
-
-Catalogs = Callable[[tuple[Path, ...]], tuple[int, Catalog]]
-"""Gives the catalog of some folders, after the stamp of the library that it was built from."""
 
 
 class Session:
@@ -48,12 +44,12 @@ class Session:
         database: Database,
         profile: str,
         situation: Situation | None = None,
-        within: tuple[Path, ...] = (),
+        within: Folders = (),
         *,
         clock: Clock = local_time,
         seed: int | None = None,
         sensing: Sensing | None = None,
-        catalogs: Catalogs | None = None,
+        catalogs: Callable[[Folders], Stamped] | None = None,
     ) -> None:
         self.revision = stamps.Stamps(0, 0, 0)
         """Of the store, as the session last saw it."""
@@ -74,7 +70,7 @@ class Session:
         self.refit()
 
     @property
-    def within(self) -> tuple[Path, ...]:
+    def within(self) -> Folders:
         """The folders that it keeps to, or none for the whole library."""
         return self._repertoire.within
 
@@ -108,7 +104,7 @@ class Session:
                     raise
             return self.state
 
-    def redirect(self, situation: Situation, within: tuple[Path, ...]) -> None:
+    def redirect(self, situation: Situation, within: Folders) -> None:
         """Move at once to another situation or other folders.
 
         With no situation, the present one goes on, unless plain `play` would by now begin another.
@@ -215,7 +211,7 @@ class Session:
         at = self._clock()
         return begin(settle(self._database, self.profile, wanted, at), at)
 
-    def _refit(self, situation: Situation | None, within: tuple[Path, ...] | None) -> None:
+    def _refit(self, situation: Situation | None, within: Folders | None) -> None:
         with self._refitting:
             within = self.within if within is None else within
             wanted = situation or self.state.situation

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
-from undersong.app.catalogs import Catalogs, Folders
+from undersong.app.catalogs import Catalogs
 from undersong.app.sensing import Sensing
 from undersong.app.session import Session
 from undersong.domain.situation import Situation
+from undersong.store.catalog import Folders
 from undersong.store.database import Database
 
 

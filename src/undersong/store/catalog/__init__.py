@@ -1,7 +1,7 @@
 """Loading the catalog."""
 
-from collections.abc import Iterable
 from dataclasses import fields
+from pathlib import Path
 from sqlite3 import Connection
 from weakref import WeakValueDictionary
 
@@ -10,9 +10,14 @@ from undersong.names import songs
 from undersong.store import roots, stamps
 from undersong.store.catalog.building import build
 from undersong.store.catalog.copies import every_copy
-from undersong.store.roots import Branch, condition
+from undersong.store.roots import condition
 from undersong.store.snapshots import WORTH_KEEPING, Snapshots
 from undersong.taste import sound
+
+Folders = tuple[Path, ...]
+"""Some folders of the library, or none for all of it."""
+Stamped = tuple[int, Catalog]
+"""After the stamp of the library that it shows."""
 
 _VERSION = 2
 """Raise it when the catalog of an unchanged library would come out differently."""
@@ -22,37 +27,32 @@ _FIELDS = [field.name for field in fields(Catalog) if field.init]
 _in_use: WeakValueDictionary[tuple[Snapshots, str], Catalog] = WeakValueDictionary()
 
 
-def load(
-    db: Connection, traits_version: int, among: Iterable[Branch], snapshots: Snapshots | None = None
-) -> Catalog:
-    """Every recording that has traits of this version. Those in the branches are playable."""
-    name, wanted, recipe = _described(db, traits_version, among)
-    if snapshots is None:
-        return build(every_copy(db, traits_version, wanted))
-    key = f"{stamps.read(db).library} {recipe}"
+def load(db: Connection, traits_version: int, within: Folders, snapshots: Snapshots) -> Stamped:
+    """Every recording that has traits of this version. Those in the folders are playable."""
+    name, wanted, recipe = _described(db, traits_version, within)
+    stamp = stamps.read(db).library
+    key = f"{stamp} {recipe}"
     if (catalog := _kept(snapshots, name, key)) is None:
         catalog = _in_use[snapshots, key] = build(every_copy(db, traits_version, wanted))
         if len(catalog) >= WORTH_KEEPING:
             sound.features(catalog)
             snapshots.save(name, key, {x: getattr(catalog, x) for x in _FIELDS} | catalog.derived)
-    return catalog
+    return stamp, catalog
 
 
 def latest(
-    db: Connection, traits_version: int, among: Iterable[Branch], snapshots: Snapshots
-) -> tuple[int, Catalog] | None:
-    """The last that `load` saved, however the library has changed, after its stamp at the time."""
-    name, _, recipe = _described(db, traits_version, among)
+    db: Connection, traits_version: int, within: Folders, snapshots: Snapshots
+) -> Stamped | None:
+    """The last that `load` saved, however the library has changed since."""
+    name, _, recipe = _described(db, traits_version, within)
     stamp, _, made_by = (key := snapshots.key(name) or "").partition(" ")
     catalog = _kept(snapshots, name, key) if made_by == recipe else None
     return None if catalog is None else (int(stamp), catalog)
 
 
-def _described(
-    db: Connection, traits_version: int, among: Iterable[Branch]
-) -> tuple[str, str, str]:
+def _described(db: Connection, traits_version: int, within: Folders) -> tuple[str, str, str]:
     """Its snapshot's name, the SQL for its playable files, and all else that it depends on."""
-    branches = list(among)
+    branches = roots.branches(db, within)
     wanted = condition(branch for branch in branches if branch.root.reachable)
     name = "catalog" if branches == roots.branches(db) else "catalog of some folders"
     versions = _VERSION, traits_version, songs.VERSION, sound.RECIPE
