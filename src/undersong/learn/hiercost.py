@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from undersong.domain.arrays import Floats
+from undersong.learn.logistic import sigmoid
 
 Labels = NDArray[np.intp]
 
@@ -34,7 +35,7 @@ def costs(labels: Labels, distances: Labels) -> Floats:
     edges = distances[:, labels]
     tree = _TREE_BASE ** np.where(edges == 0, distances.max(), edges)
     size = np.bincount(labels)[labels]
-    rarity = 1 + _RARE_BOOST * _sigmoid(-np.maximum(size - _RARE_SIZE, 0.0))
+    rarity = 1 + _RARE_BOOST * sigmoid(-np.maximum(size - _RARE_SIZE, 0.0))
     return np.asarray(tree * rarity)
 
 
@@ -75,7 +76,7 @@ def _regress(x: Floats, positive: NDArray[np.bool_], cost: Floats, penalty: floa
 
     w = np.zeros(x.shape[1])
     for _ in range(_NEWTON_STEPS):
-        p = _sigmoid(x @ w)
+        p = sigmoid(x @ w)
         gradient = x.T @ (cost * (p - positive)) + 2 * penalty * w
         hessian = (x.T * (cost * p * (1 - p))) @ x + 2 * penalty * np.eye(len(w))
         step = np.linalg.solve(hessian, gradient)
@@ -86,7 +87,3 @@ def _regress(x: Floats, positive: NDArray[np.bool_], cost: Floats, penalty: floa
             step /= 2
         w -= step
     return w
-
-
-def _sigmoid(z: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(z / 2)

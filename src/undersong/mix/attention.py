@@ -17,9 +17,7 @@ from undersong.domain.guide import (
 )
 from undersong.domain.listen import Concentration, Outcome
 from undersong.mix import events as e
-from undersong.mix.state import Question, State
-
-Step = tuple[State, list[e.Effect]]
+from undersong.mix.state import Question, State, Step
 
 # So long without music, or without anybody to hear it, has been a break.
 _A_BREAK = timedelta(minutes=5)

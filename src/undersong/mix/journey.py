@@ -5,8 +5,7 @@ from datetime import datetime
 
 from undersong.domain.listen import Outcome
 from undersong.mix import events as e
-from undersong.mix.attention import Step
-from undersong.mix.state import Feelings, State
+from undersong.mix.state import Feelings, State, Step
 
 
 def ask_feeling(state: State) -> State:

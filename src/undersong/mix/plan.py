@@ -7,9 +7,8 @@ from undersong.domain.guide import Work
 from undersong.domain.listen import Chooser, Outcome
 from undersong.domain.situation import Situation
 from undersong.mix import events as e
-from undersong.mix.attention import Step
 from undersong.mix.entry import Entry
-from undersong.mix.state import State
+from undersong.mix.state import State, Step
 from undersong.mix.turns import admit, go_on, leave, record, start
 
 

@@ -5,11 +5,11 @@ from datetime import datetime
 
 from undersong.domain.listen import Outcome
 from undersong.mix import events as e
-from undersong.mix.attention import Step, attend, pass_time
+from undersong.mix.attention import attend, pass_time
 from undersong.mix.entry import Entry
 from undersong.mix.journey import answer
 from undersong.mix.plan import replan
-from undersong.mix.state import State
+from undersong.mix.state import State, Step
 from undersong.mix.turns import facts, go_back, go_on, leave, move_on, record, start
 
 # As on a CD player: later than this, "previous" means the start of this track.

@@ -8,6 +8,7 @@ from undersong.domain.guide import AskFeeling, Course, Moment, ShowPath, Work
 from undersong.domain.listen import Concentration, Listen
 from undersong.domain.situation import Situation, System
 from undersong.mix.entry import Entry
+from undersong.mix.events import Effect
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,3 +148,7 @@ class State:
     def reconsidered(self) -> "State":
         """Without what the mix planned before some feedback, but with what the listener chose."""
         return replace(self, coming=tuple(entry for entry in self.coming if entry.stays))
+
+
+Step = tuple[State, list[Effect]]
+"""What comes of one event."""

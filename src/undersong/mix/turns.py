@@ -7,10 +7,10 @@ from undersong.domain.concentration import perhaps_left
 from undersong.domain.listen import Chooser, Listen, Outcome
 from undersong.domain.situation import Situation
 from undersong.mix import events as e
-from undersong.mix.attention import Step, ask
+from undersong.mix.attention import ask
 from undersong.mix.entry import Entry
 from undersong.mix.journey import ask_feeling
-from undersong.mix.state import Past, State
+from undersong.mix.state import Past, State, Step
 
 _REMEMBERED = 50
 
