@@ -1,17 +1,28 @@
+# ruff: noqa: E402
+
+import gc
+
+from undersong.app.threads import keep_numpy_to_one_thread
+
+# Both as the command line has them, and before the imports that they speed up.
+keep_numpy_to_one_thread()
+gc.set_threshold(100_000)
+
 import os
 import shutil
-import signal
 import socket
-import subprocess
-import sys
-from dataclasses import dataclass
-from urllib.parse import parse_qs, urlsplit
+from contextlib import ExitStack, closing
+from subprocess import CompletedProcess
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
+from tests import forks
 from tests.open_meteo import open_meteo  # noqa: F401  # a fixture for every test
+from tests.server import Server
 from undersong import Library
+from undersong.app import workers
 from undersong.app.demo import write_demo
 from undersong.app.home import Home
 from undersong.connect.open_meteo.calls import Service
@@ -19,6 +30,11 @@ from undersong.sense.activitywatch import ADDRESS_VARIABLE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Or the modules and the tests would be searched for cycles again and again."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -50,17 +66,52 @@ def _nothing_of_the_desktop():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _warm_workers(pytestconfig):
+    """Workers are forked, at a hundredth of the cost. Gives the product's way to start them."""
+    with pytest.MonkeyPatch.context() as patch:
+        usual = workers._start_pool
+        patch.setattr(workers, "_start_pool", forks.start_pool)
+        # For `tests.warm` to be found, whatever the first test's working folder.
+        patch.setenv("PYTHONPATH", str(pytestconfig.rootpath), prepend=os.pathsep)
+        yield usual
+
+
+@pytest.fixture
+def fresh_workers(_warm_workers, monkeypatch):
+    """Workers start as they do for a listener."""
+    monkeypatch.setattr(workers, "_start_pool", _warm_workers)
+
+
 @pytest.fixture(scope="session")
-def demo_music(tmp_path_factory):
+def once(tmp_path_factory, pytestconfig):
+    """`once(name, fill)` is a folder that the first of xdist's processes to ask has filled."""
+    base = tmp_path_factory.getbasetemp().resolve()
+
+    def once(name, fill):
+        folder = (base.parent if hasattr(pytestconfig, "workerinput") else base) / name
+        with FileLock(f"{folder}.lock"):
+            if not (filled := folder.with_suffix(".filled")).exists():
+                fill(folder)
+                filled.touch()
+        return folder
+
+    return once
+
+
+@pytest.fixture(scope="session")
+def demo_music(once):
     """The demo's twelve files, shared by all tests, so never to be changed."""
-    return write_demo(Home(tmp_path_factory.mktemp("demo"))).resolve()
+    return once("demo", lambda folder: write_demo(Home(folder))) / "music"
 
 
 @pytest.fixture(scope="session")
-def _scanned_home(tmp_path_factory, demo_music):
-    with Library(tmp_path_factory.mktemp("scanned")) as library:
-        library.scan(demo_music)
-    return library.home.path
+def _scanned_home(once, demo_music):
+    def scan(home):
+        with Library(home) as library:
+            library.scan(demo_music)
+
+    return once("scanned", scan)
 
 
 @pytest.fixture
@@ -71,49 +122,26 @@ def scanned_home(home, _scanned_home):
 
 @pytest.fixture
 def run():
-    """Runs the command line to its end."""
+    """Runs the command line to its end. The options are those of `forks.Command`."""
 
     def run(*arguments, **options):
-        command = [sys.executable, "-m", "undersong", *map(str, arguments)]
-        return subprocess.run(
-            command, capture_output=True, text=True, timeout=120, check=False, **options
-        )
+        with closing(forks.Command(*arguments, **options)) as command:
+            code = command.wait()
+            assert command.is_all_gone(60)
+        out, err = ("".join(f"{line}\n" for line in x) for x in (command.out, command.err))
+        return CompletedProcess(arguments, code, out, err)
 
     return run
-
-
-@dataclass
-class Server:
-    process: subprocess.Popen
-    link: str
-
-    @property
-    def url(self):
-        return f"http://{urlsplit(self.link).netloc}"
-
-    @property
-    def token(self):
-        return parse_qs(urlsplit(self.link).query)["token"][0]
-
-    def stop(self, how=signal.SIGINT):
-        self.process.send_signal(how)
-        self.process.communicate(timeout=30)
-        return self.process.returncode
 
 
 @pytest.fixture
 def serve():
     """Starts a server, as in `serve("play", folder, "--port", 0)`, and stops it after the test."""
-    servers = []
+    with ExitStack() as stack:
 
-    def serve(*arguments):
-        command = [sys.executable, "-m", "undersong", *map(str, arguments), "--no-browser"]
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-        servers.append(Server(process, process.stdout.readline().strip()))
-        assert servers[-1].link.startswith("http://127.0.0.1:")
-        return servers[-1]
+        def serve(*arguments):
+            server = stack.enter_context(closing(Server(*arguments)))
+            assert server.link.startswith("http://127.0.0.1:")
+            return server
 
-    yield serve
-    for server in servers:
-        if server.process.returncode is None:
-            server.stop(signal.SIGTERM)
+        yield serve

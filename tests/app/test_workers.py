@@ -3,9 +3,12 @@ import subprocess
 import sys
 
 import psutil
+import pytest
 
 from tests.waiting import until
 from undersong.app.workers import Workers
+
+pytestmark = pytest.mark.usefixtures("fresh_workers")
 
 
 def test_workers_yield_to_other_programs():

@@ -1,20 +1,14 @@
 import asyncio
-import os
 import re
 import shutil
-import subprocess
-import sys
-from contextlib import ExitStack, contextmanager
 from functools import cache
-from unittest import mock
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.browsers import Chromium, running
 from tests.browser.tab import PATIENCE_S, Tab
-from tests.open_meteo import serving
-from tests.web.shared import Shared
+from tests.web.shared import sharing
 from undersong import Library
 
 
@@ -61,20 +55,10 @@ def open_tab(_playwright):
 def start_server(tmp_path_factory, _scanned_home):
     """Serves a copy of the scanned home, which `prepare` may change first, within a `with`."""
 
-    @contextmanager
     def start_server(*options, prepare=lambda home: None):
         home = shutil.copytree(_scanned_home, tmp_path_factory.mktemp("served") / "home")
         prepare(home)
-        command = [sys.executable, "-m", "undersong", "--home", home, "play", "--no-browser"]
-        command += map(str, options or ("--port", 0))
-        with ExitStack() as stack:
-            # Only this server is to know of its Open-Meteo.
-            with mock.patch.dict(os.environ):
-                meteo = stack.enter_context(serving())
-                process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-            stack.enter_context(process)
-            stack.callback(process.terminate)
-            yield Shared(process.stdout.readline().strip(), home, meteo)
+        return sharing(home, *options)
 
     return start_server
 

@@ -1,7 +1,6 @@
 import json
 import resource
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -123,12 +122,12 @@ def test_a_port_in_use_is_one_sentence(run, scanned_home):
     assert "is in use by another program; choose another with --port" in sentence
 
 
-def test_a_store_that_cannot_grow_is_one_sentence_and_works_afterwards(run, demo_music):
-    def no_room():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (8192, 8192))
+def no_room():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (8192, 8192))
 
-    assert "disk" in refusal(run("scan", demo_music, preexec_fn=no_room))
+
+def test_a_store_that_cannot_grow_is_one_sentence_and_works_afterwards(run, demo_music):
+    assert "disk" in refusal(run("scan", demo_music, prepare=no_room))
     assert run("tracks").returncode == 0
 
 

@@ -1,14 +1,16 @@
 """A real server that several tests share, with a local Open-Meteo behind it."""
 
+import os
 import shutil
-import subprocess
-import sys
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from tests.open_meteo import OpenMeteo, serving
+from tests.server import Server
 
 
 @dataclass(frozen=True)
@@ -18,16 +20,19 @@ class Shared:
     meteo: OpenMeteo
 
 
+@contextmanager
+def sharing(home, *options, **how):
+    with ExitStack() as stack:
+        # Only this server is to know of its Open-Meteo.
+        with mock.patch.dict(os.environ):
+            meteo = stack.enter_context(serving())
+            server = Server("--home", home, "play", *options or ("--port", 0), **how)
+        yield Shared(stack.enter_context(closing(server)).link, home, meteo)
+
+
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory, _scanned_home):
     """One server for a module's tests, which keep apart by listening as different profiles."""
     home = shutil.copytree(_scanned_home, tmp_path_factory.mktemp("shared") / "home")
-    command = [sys.executable, "-m", "undersong", "--home", home, "play", "--port", "0"]
-    with (
-        serving() as meteo,
-        subprocess.Popen([*command, "--no-browser"], stdout=subprocess.PIPE, text=True) as process,
-    ):
-        try:
-            yield Shared(process.stdout.readline().strip(), home, meteo)
-        finally:
-            process.terminate()
+    with sharing(home) as server:
+        yield server

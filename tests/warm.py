@@ -1,17 +1,20 @@
-"""Imported by the process that every command is forked from, to do once what takes them longest."""
+"""Imported by the process that `forks` starts all others from, to do once what takes longest."""
 # ruff: noqa: F401, E402
+
+import gc
 
 from undersong.app.threads import keep_numpy_to_one_thread
 
 keep_numpy_to_one_thread()
+gc.set_threshold(100_000)
 
-import gc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
 
 import tests.faults.processes
+import tests.forks
 import undersong.app.browsing.browser
 import undersong.app.importing.dispatch
 import undersong.app.keeping.erasing
