@@ -86,3 +86,10 @@ def test_the_preference_index_is_the_ratio_of_two_shares_of_days():
     table = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 0], [0, 1, 0], [0, 1, 1]], np.float32)
     index = preference_index(table, np.array([1, 1, 0, 0, np.nan]))
     assert index.tolist() == [2, 0.5, np.inf]
+
+
+def test_a_plain_no_needs_few_trials_and_a_yes_gets_them_all():
+    no, yes = (judge(log(WEATHER, passing(420, 60), tenfold(WET, x))) for x in (0, 20))
+    assert no.p > 0.2
+    assert no.p == round(50 * no.p) / 50
+    assert yes.p == 1 / 500

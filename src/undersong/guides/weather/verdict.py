@@ -25,6 +25,9 @@ LEVEL = 0.01
 """How often a history with no effect is said to have one."""
 
 _TRIALS = 499
+# Where luck does as well in this share of the first batch of trials, the others would only refine
+# a "no". Stopping then, as Besag and Clifford do, can never make a false "yes".
+_BATCH, _HOPELESS = 50, 0.2
 # Once there is an effect, this share of the names listed for an event may be there by luck.
 _FALSE_SHARE = 0.01
 _Z_95 = 1.96
@@ -59,24 +62,39 @@ def judge(families: Mapping[str, Plays], happened: Floats, sound: Column | None 
     blocks = Blocks(happened)
     turns = np.random.default_rng(0).integers(blocks.length, size=(1 + _TRIALS, blocks.count))
     turns[0] = 0
-    signs, ties = [np.zeros((len(turns), 1))], {}
-    for name, plays in families.items():
-        subjects = weighed(plays)
-        table = plays.table(subjects)
-        contrast = Contrast(blocks, table)
-        strength = np.concatenate(
-            [contrast.evidence(turns=some).strength() for some in np.array_split(turns, 20)]
-        )
-        # A few strong effects show in the largest, and many slight ones in the sum.
-        signs += [strength.max(axis=(1, 2), initial=0)[:, None], strength.sum(axis=2)]
-        ties[name] = _ties(contrast, _beyond_luck(strength), subjects, table, happened)
-    if sound is not None:
-        means = daily(next(iter(families.values())), sound)
-        signs.append((blocks.excess(means, turns) ** 2 / (blocks.variance(means) + 1e-9)).sum(2))
-    every = np.hstack(signs)
-    strongest = ((every - every.mean(axis=0)) / (every.std(axis=0) + 1e-3)).max(axis=1)
-    p = float(np.mean(strongest >= strongest[0]))
-    return Verdict(p, {name: found if p <= LEVEL else [] for name, found in ties.items()})
+    subjects = {name: weighed(plays) for name, plays in families.items()}
+    tables = {name: plays.table(subjects[name]) for name, plays in families.items()}
+    contrasts = {name: Contrast(blocks, table) for name, table in tables.items()}
+    means = None if sound is None else daily(next(iter(families.values())), sound)
+    for tried in turns[:_BATCH], turns:
+        strengths = {name: _strengths(contrast, tried) for name, contrast in contrasts.items()}
+        signs = [np.zeros((len(tried), 1))]
+        for strength in strengths.values():
+            # A few strong effects show in the largest, and many slight ones in the sum.
+            signs += [strength.max(axis=(1, 2), initial=0)[:, None], strength.sum(axis=2)]
+        if means is not None:
+            signs.append(
+                (blocks.excess(means, tried) ** 2 / (blocks.variance(means) + 1e-9)).sum(2)
+            )
+        if (p := _chance_of_first(np.hstack(signs))) > _HOPELESS:
+            break
+    ties: dict[str, list[Tie]] = {name: [] for name in families}
+    for name in families if p <= LEVEL else ():
+        found = _beyond_luck(strengths[name])
+        ties[name] = _ties(contrasts[name], found, subjects[name], tables[name], happened)
+    return Verdict(p, ties)
+
+
+def _strengths(contrast: Contrast, turns: Rows) -> Column:
+    """(trials, events, subjects)."""
+    batches = np.array_split(turns, len(turns) // _BATCH)
+    return np.concatenate([contrast.evidence(turns=some).strength() for some in batches])
+
+
+def _chance_of_first(signs: Floats) -> float:
+    """The share of the (trials, signs) whose strongest sign is as strong as the first trial's."""
+    strongest = ((signs - signs.mean(axis=0)) / (signs.std(axis=0) + 1e-3)).max(axis=1)
+    return float(np.mean(strongest >= strongest[0]))
 
 
 def _beyond_luck(strength: Column) -> Mask:
