@@ -1,14 +1,16 @@
 """Loading a profile's history."""
 
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from functools import cache
-from sqlite3 import Connection
+from itertools import starmap
+from sqlite3 import Connection, Cursor
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from undersong.domain.catalog import Rows
 from undersong.domain.history import FACTS, History
 from undersong.domain.words import Words
 from undersong.names import songs
@@ -16,13 +18,13 @@ from undersong.store import stamps
 from undersong.store.journal import SESSION
 from undersong.store.snapshots import WORTH_KEEPING, Snapshots
 
-# Python's objects for this many rows take some tens of megabytes.
-_BATCH = 50_000
-
 # Without the three facts that are taken out, few payloads differ, and each is read once.
-_COLUMNS = """track, artist, title, at, offset_s, kind = 'play',
-    json_extract(payload, '$.heard_s'), json_extract(payload, '$.left_s'),
-    json_remove(payload, '$.heard_s', '$.left_s', '$.entry')"""
+_COLUMNS = """track, artist, title, json_remove(payload, '$.heard_s', '$.left_s', '$.entry'),
+    at, offset_s, kind = 'play',
+    json_extract(payload, '$.heard_s'), json_extract(payload, '$.left_s')"""
+_NUMBERS = {"at": float, "offset_s": float, "imported": bool, "heard_s": float, "left_s": float}
+# A row with its two texts as codes. It is a third of the size of one in a `History`.
+_CODED = np.dtype([("track", np.int32), ("payload", np.int32), *_NUMBERS.items()])
 
 
 def load(db: Connection, profile: str, snapshots: Snapshots | None = None) -> History:
@@ -31,17 +33,17 @@ def load(db: Connection, profile: str, snapshots: Snapshots | None = None) -> Hi
     key = f"{stamps.read(db, profile).journal} {songs.VERSION} {list(FACTS)} {WORTH_KEEPING}"
     saved = snapshots.load(name, key) if snapshots else None
     if saved and _holds(db, last := saved.pop("last")):
-        roomy, later = History(**saved), _read(db, profile, after=last[0])
+        roomy, later = History(**saved), _history(_after(db, profile, last[0]))
         if len(later) < WORTH_KEEPING:
             return roomy.filled(len(roomy) - WORTH_KEEPING, later)
-        whole = History.joined([roomy[:-WORTH_KEEPING], later])
+        roomy = History.joined([roomy[:-WORTH_KEEPING], later, later[:WORTH_KEEPING]])
     else:
-        whole = _in_time_order(_read(db, profile, after=0))
-    if snapshots and len(whole) >= WORTH_KEEPING:
-        # With room for the listens until the next one, so that they are added without a copy.
-        roomy = History.joined([whole, whole[:WORTH_KEEPING]])
+        roomy = _history(_after(db, profile, 0), lambda rows: _with_room(_in_time_order(rows)))
+        if len(roomy) < WORTH_KEEPING:
+            return roomy
+    if snapshots:
         snapshots.save(name, key, roomy.columns() | {"last": _last_event(db, 2**62)})
-    return whole
+    return roomy[:-WORTH_KEEPING]
 
 
 def latest(db: Connection, profile: str, count: int) -> tuple[History, list[str | None]]:
@@ -51,7 +53,7 @@ def latest(db: Connection, profile: str, count: int) -> tuple[History, list[str 
         WHERE profile = ? AND kind = 'listen' AND source = ? ORDER BY seq DESC LIMIT ?""",
         [profile, SESSION, count],
     ).fetchall()[::-1]
-    return _history(rows, songs.song_key) if rows else History.of([]), [row[-1] for row in rows]
+    return _history(row[:-1] for row in rows), [row[-1] for row in rows]
 
 
 def _holds(db: Connection, last: tuple[Any, ...]) -> bool:
@@ -67,38 +69,43 @@ def _holds(db: Connection, last: tuple[Any, ...]) -> bool:
     return not undone.fetchone() and last == _last_event(db, last[0])
 
 
-def _read(db: Connection, profile: str, *, after: int) -> History:
+def _after(db: Connection, profile: str, event: int) -> Cursor:
     query = f"SELECT {_COLUMNS} FROM heard WHERE +profile = ? AND seq > ? ORDER BY seq"
-    rows = db.execute(query, [profile, after])
-    song_key, batches = cache(songs.song_key), [History.of([])]
-    while batch := rows.fetchmany(_BATCH):
-        batches.append(_history(batch, song_key))
-    return History.joined(batches)
+    return db.execute(query, [profile, event])
 
 
-def _history(rows: Sequence[tuple[Any, ...]], song_key: Callable[[str, str], str]) -> History:
-    """From at least one row that begins with `_COLUMNS`."""
-    tracks, artists, titles, at, offset_s, imported, heard_s, left_s, rest, *_ = zip(
-        *rows, strict=True
-    )
-    named, payloads = zip(tracks, artists, titles, strict=True), Words.of(rest)
-    return replace(
-        History.of_payloads(map(json.loads, payloads.distinct))[payloads.codes],
-        track=Words.of(track or song_key(artist, title) for track, artist, title in named),
-        at=np.array(at, float),
-        offset_s=np.array(offset_s, float),
-        imported=np.array(imported, bool),
-        heard_s=np.array(heard_s, float),
-        left_s=np.array(left_s, float),
-    )
+def _history(
+    rows: Iterable[tuple[Any, ...]], order: Callable[[NDArray[np.void]], Rows] | None = None
+) -> History:
+    """From rows of `_COLUMNS`. Their `order` is found while they are still `_CODED`."""
+    tracks: dict[str, int] = {}
+    payloads: dict[str, int] = {}
+    song_key = cache(songs.song_key)
+
+    def code(track: str | None, artist: str, title: str, payload: str, *numbers: object) -> object:
+        named = tracks.setdefault(track or song_key(artist, title), len(tracks))
+        return named, payloads.setdefault(payload, len(payloads)), *numbers
+
+    coded = np.fromiter(starmap(code, rows), _CODED)
+    coded = coded[order(coded)] if order else coded
+    own: dict[str, Any] = {name: coded[name].copy() for name in _NUMBERS}
+    own["track"] = Words(coded["track"].copy(), tuple(tracks))
+    which = coded["payload"].astype(np.intp)
+    del coded
+    shared = History.of_payloads(map(json.loads, payloads)).columns()
+    return History(**own, **{name: x[which] for name, x in shared.items() if name not in own})
 
 
-def _in_time_order(history: History) -> History:
+def _in_time_order(rows: NDArray[np.void]) -> Rows:
     """Imported plays fall in among the listens, whose own order holds even if a clock jumped."""
-    if not history.imported.any():
-        return history
-    own = np.maximum.accumulate(np.where(history.imported, -np.inf, history.at))
-    return history[np.argsort(np.where(history.imported, history.at, own), kind="stable")]
+    imported, at = rows["imported"], rows["at"]
+    own = np.maximum.accumulate(np.where(imported, -np.inf, at))
+    return np.argsort(np.where(imported, at, own), kind="stable")
+
+
+def _with_room(order: Rows) -> Rows:
+    """Spare rows for the listens until the next snapshot, which are then added without a copy."""
+    return order if len(order) < WORTH_KEEPING else np.append(order, order[:WORTH_KEEPING])
 
 
 def _last_event(db: Connection, until: int) -> tuple[Any, ...]:
