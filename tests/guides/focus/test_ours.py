@@ -10,8 +10,10 @@ from undersong.domain.history import History
 from undersong.domain.listen import Concentration, Outcome
 from undersong.domain.situation import Situation, System
 from undersong.guides.focus import focus_guide
+from undersong.guides.focus.aversions import aversion
 from undersong.mix.choice import Mix
 from undersong.mix.listing import sequence
+from undersong.taste.liking import Liking
 
 HIGH, LOW = Concentration.HIGH, Concentration.LOW
 SKIPPED, KEPT = Outcome.SKIPPED, Outcome.KEPT
@@ -40,6 +42,26 @@ def listed(library, listens, count, **moment):
 def test_the_sound_between_the_hated_and_the_loved_is_best():
     listens = [at_work(n, SKIPPED) for n in (0, 2, 4)] + [at_work(n, KEPT) for n in (16, 18, 20)]
     assert 8 <= scores(catalog(line(21)), listens).argmax() <= 13
+
+
+@pytest.mark.parametrize(
+    ("skipped", "let_play", "shunned"),
+    [
+        ([0, 2], range(10, 50), True),
+        ([0, 1], range(10, 50), False),
+        ([0, 2], [4, 5, *range(10, 50)], False),
+        ([0, 2, *range(10, 30)], range(30, 50), False),
+    ],
+    ids=["two artists", "one artist", "others let play", "by one who skips much"],
+)
+def test_two_skips_hold_a_genre_back_where_they_are_no_chance(skipped, let_play, shunned):
+    rows = np.arange(60)
+    library = catalog(np.zeros((60, 3)), genre=rows * (rows >= 10), artist=rows * (rows > 1))
+    listens = [at_work(n, SKIPPED) for n in skipped] + [at_work(n) for n in let_play]
+    lost = np.max(aversion(library, Liking(library, History.of(listens))))
+    assert lost > 1.5 if shunned else lost < 0.2
+    of_genre, other = scores(library, listens)[[9, 59]]
+    assert other - of_genre > 1.5 or not shunned
 
 
 def test_ratings_rank_tracks_in_the_papers_order():

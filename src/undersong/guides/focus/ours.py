@@ -6,6 +6,7 @@ from undersong.domain.catalog import Catalog, Column
 from undersong.domain.guide import SCORE_LIMIT, Moment
 from undersong.domain.history import History
 from undersong.domain.listen import Concentration
+from undersong.guides.focus.aversions import aversion
 from undersong.guides.focus.flow import Flow
 from undersong.guides.focus.hazards import Hazards
 from undersong.guides.focus.levels import KNOWN_AS, Level
@@ -34,6 +35,7 @@ class Mildness:
     """Scores the log ratio of a track's chance of suiting to that of an average one."""
 
     def fit(self, history: History, catalog: Catalog) -> None:
+        self._catalog = catalog
         self._mean = catalog.playable / np.float32(max(catalog.playable.sum(), 1))
         """The weights of a mean over the playable tracks."""
         self._liking = Liking(catalog, history)
@@ -66,6 +68,7 @@ class Mildness:
         suits = (1 - leisure) * _SUITS_WORK + leisure * _SUITS_LEISURE
         variance = _WHIM + _DOUBTFUL_PLAYS[concentration] / _PLAYS * self._liking.variance
         score = _PLAYS * np.log(_expected(suits, self._liking.mean, variance))
+        score -= aversion(self._catalog, self._liking)
         return np.asarray(score - (1 - leisure) * _HAZARD * self._hazards.risk(self._liking))
 
     def _reason(self, row: int, leisure: float) -> str:
