@@ -12,6 +12,8 @@ from undersong.mix.joining import CLEARLY, WELL_SUITED, Voice
 
 # Two guides conflict if fewer tracks suit both than this share of what chance would give.
 _OF_CHANCE = 0.25
+# A journey's target needs only its last few tracks, so there a smaller share will do.
+_OF_CHANCE_AT_TARGET = 0.1
 # Where chance would give fewer tracks than this, finding none shows nothing.
 _TELLING = 5
 # A track with this score is about a seventh as likely to suit as an average one.
@@ -29,7 +31,8 @@ def conflict(places: Sequence[Sequence[Voice]], sample: Rows) -> Tell | None:
         shared = [_shared(*pair, sample) for pair in zip(these, those, strict=True)]
         # A journey that only ends in other music than a guide leans to has suited both on its way.
         repelled = _rejects(one, other, sample) and _rejects(other, one, sample)
-        if (least := min(fmean(shared), shared[-1] if repelled else 1)) < _OF_CHANCE:
+        stranded = repelled and shared[-1] < _OF_CHANCE_AT_TARGET
+        if (least := min(fmean(shared), shared[-1] if stranded else 1)) < _OF_CHANCE:
             found.append((least, one.guide.aim, other.guide.aim))
     if not found:
         return None
