@@ -112,6 +112,15 @@ def test_the_limits_are_stated(read, monkeypatch):
         read("a.m3u", "a" * 21)
 
 
+@pytest.mark.parametrize(("name", "key"), [("a.pls", "File1="), ("a.m3u", "")])
+@pytest.mark.parametrize(
+    ("path", "remark"),
+    [("/m/a.mp3", "  # checked"), ("a #2.flac", "\t; old"), ("Dr.No #2/Op.10 #3.mp3", "")],
+)
+def test_a_remark_after_a_path_is_no_part_of_it(read, name, key, path, remark):
+    assert read(name, key + path + remark).entries == [Entry(location=path)]
+
+
 def test_a_pls_may_quote_its_values_and_widen_its_digits(read):
     text = '[playlist]\nFile1="a.mp3"\nTitle1="A" and "B"\nLength1="\uff12\uff10\uff15"\n'
     assert read("a.pls", text).entries == [

@@ -21,6 +21,10 @@ _CLASSIC_MAC = re.compile(r"[^/\\:]+(:[^/\\:]+){2,}")
 # A relative path that starts otherwise could pass for a remark, a formula, an option or a URI.
 _PLAIN_START = re.compile(r"(?![^/]*:)[\w.]")
 
+_ENDING = r'\.[a-z][a-z0-9]{1,3}"?'
+_REMARK = re.compile(rf"({_ENDING})[ \t]+[#;]", re.IGNORECASE)
+_ENDED = re.compile(rf"{_ENDING}$", re.IGNORECASE)
+
 
 @dataclass(frozen=True, slots=True)
 class Prefix:
@@ -65,6 +69,15 @@ def as_uri(location: str) -> str:
     if "/" not in location:
         location = location.replace("\\", "/")
     return ("file://" if location.startswith("/") else "") + quote(os.fsencode(location))
+
+
+def without_remark(line: str) -> str:
+    """The location on a line such as `a.mp3  # checked`.
+
+    A name may hold that sign too, so a remark follows a file's ending, and has none of its own.
+    """
+    remark = _REMARK.search(line)
+    return line[: remark.end(1)] if remark and not _ENDED.search(line) else line
 
 
 def readings(location: str) -> Iterator[str]:

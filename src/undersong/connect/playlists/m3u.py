@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from undersong.connect.playlists import vlc
 from undersong.connect.playlists.entry import Entry, Listing, seconds
-from undersong.connect.playlists.locations import as_line
+from undersong.connect.playlists.locations import as_line, without_remark
 from undersong.connect.text import BadTextError
 from undersong.names import one_line
 
@@ -39,7 +39,7 @@ def _entries(text: str) -> Iterator[Entry]:
         if directive := _DIRECTIVE.fullmatch(line := found[0].rstrip()):
             coming = _described(coming, directive[1].upper(), directive[2])
         elif not line.startswith("#"):
-            yield replace(coming, location=line)
+            yield replace(coming, location=without_remark(line))
             coming = Entry()
 
 

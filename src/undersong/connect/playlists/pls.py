@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from undersong.connect.playlists.entry import Entry, Listing, seconds
-from undersong.connect.playlists.locations import as_line
+from undersong.connect.playlists.locations import as_line, without_remark
 from undersong.names import one_line
 
 _SETTING = re.compile(r'([a-z-]+)(\d{0,9})\s*=\s*(?:"([^"]*)"|(.*))', re.IGNORECASE | re.ASCII)
@@ -37,7 +37,7 @@ def parse(text: str) -> Listing:
             title = value
     entries = (
         Entry(
-            location=keys["file"],
+            location=without_remark(keys["file"]),
             title=keys.get("title", ""),
             duration_s=seconds(keys.get("length", "")),
         )
