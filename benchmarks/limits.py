@@ -46,6 +46,7 @@ _MB = 1_000_000
 _HEADER = b"date,artist,title\n"
 _ROW = b"2024-01-31,Ada,Tide\n"
 _RECORD = b'{"date":"2024-01-31","artist":"Ada","title":"Tide"}'
+_WORDY = _RECORD[:-1] + b',"more":"%s"}\n' % (b"a" * 800)
 _NOISE = np.random.default_rng(0).bytes(_MB)
 _HTTP = b"HTTP/1.0 200 OK\r\n\r\n"
 _MANIFEST = json.dumps({"format": 1}).encode()
@@ -181,12 +182,14 @@ CASES = {
     "table-plays": Case(
         "a.csv", lambda: b"plays," + _HEADER + (b"3000," + _ROW) * 100_000, "3,000,000 plays"
     ),
-    "json-bytes": Case("a.json.gz", lambda: _gzip(b"[" + _RECORD, b" ", 5000), "1,000,000,000 b"),
+    "json-bytes": Case("a.json.gz", lambda: _gzip(b"", _WORDY, 5000), "1,000,000,000 b"),
+    "json-blank": Case("a.json.gz", lambda: _gzip(b"[" + _RECORD, b" ", 5000), "10,000,000 char"),
     "json-arrays": Case("a.json.gz", lambda: _gzip(_RECORD, b"[", 900), "too deep"),
     "json-depth": Case(
         "a.json", lambda: b"[%s%s%s]" % ((_RECORD + b",") * 200, b"[" * _MB, b"]" * _MB), "too deep"
     ),
-    "json-records": Case("a.json.gz", lambda: _gzip(_RECORD, b"{}\n", 900), "3,000,000 records"),
+    "json-records": Case("a.json.gz", lambda: _gzip(b"", _RECORD + b"\n", 900), "3,000,000 rec"),
+    "json-empty": Case("a.json.gz", lambda: _gzip(_RECORD, b"{}\n", 900), "100,000 of its rec"),
     "json-items": Case("a.json.gz", lambda: _gzip(b'{"data":[', b"{},", 900), "too large to read"),
     "json-value": Case("a.json.gz", lambda: _gzip(b'{"data":"', b"a", 900), "too large to read"),
     "json-faults": Case("a.jsonl", lambda: _RECORD + b"\n1" * _MB, "100,000 rows are"),

@@ -33,6 +33,11 @@ def bring(library, tmp_path):
     return bring
 
 
+def test_plays_under_no_header_in_another_order_are_refused_for_that(bring):
+    with pytest.raises(UndersongError, match="no header, and its times are in column 1"):
+        bring("07 Jan 2030 12:00,Tide,Harbour,Ada\n07 Jan 2030 12:05,Salt,Harbour,Ada")
+
+
 def history(library):
     return shelf.load_history(library.database, library.profile)
 

@@ -225,6 +225,20 @@ def test_what_cannot_be_read_is_refused_with_its_cause(read, monkeypatch, conten
         read(content)
 
 
+def test_a_bad_start_alone_does_not_refuse_a_long_table(read, monkeypatch):
+    for name, value in {"_START_BYTES": 100, "_TRIED_FROM_BYTES": 0, "MOST_FAULTS": 10}.items():
+        monkeypatch.setattr(f"undersong.connect.histories.reading.{name}", value)
+    rows = ["never,Ada,Tide"] * 40 + [f'2030-01-31,Ada,"Tide\n{n}"' for n in range(200)]
+    log = read("\n".join(["date,artist,title", *rows]))
+    assert (len(log.faults), len(log.plays)) == (40, 200)
+
+
+def test_a_key_that_comes_twice_in_each_record_counts_once_towards_the_limit(read, monkeypatch):
+    monkeypatch.setattr(records, "MOST_PLAYS", 5)
+    record = {"date": "2030-01-31", "artist": "Ada", "title": "Tide", "album": {"date": 1999}}
+    assert len(read(f"{json.dumps(record)}\n" * 5).plays) == 5
+
+
 def test_the_limit_on_plays_is_for_all_of_a_zips_files_together(read, monkeypatch):
     monkeypatch.setattr("undersong.connect.histories.plays.MOST_PLAYS", 5)
     assert len(read(zipped({"a.csv": exports.table(PLAYS)})).plays) == 3

@@ -9,7 +9,7 @@ from undersong.domain.errors import UndersongError
 QUICK = (
     *("audio-slow", "cue-tracks", "cue-files", "cue-spaces", "ignore-lines", "playlist-lines"),
     *("xspf-tags", "xspf-depth", "json-arrays", "json-depth", "json-items", "json-faults"),
-    *("zip-index", "zip-inner", "export-depth", "open-meteo"),
+    *("zip-index", "zip-inner", "export-depth", "open-meteo", "json-blank", "json-empty"),
 )
 
 

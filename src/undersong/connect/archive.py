@@ -93,6 +93,8 @@ def opened(path: Path) -> Iterator[Archive]:
         with _top(path) as top:
             archive = Archive(top)
             written_in = archive.manifest["format"]
+            if not isinstance(written_in, int | float):
+                raise ValueError(f"the format in {_MANIFEST} is no number")
             if written_in > FORMAT:
                 raise UndersongError(
                     f"{path} comes from a newer Undersong (format {written_in}, where this one "

@@ -9,7 +9,7 @@ from undersong.app.importing.playlists import import_playlist
 from undersong.app.importing.result import Imported
 from undersong.app.importing.weather import import_weather
 from undersong.connect.archive import is_export
-from undersong.connect.histories import is_bundle, is_history, unpacking
+from undersong.connect.histories import check_header, is_bundle, is_history, unpacking
 from undersong.connect.playlists import FORMATS, form_of, is_playlist
 from undersong.connect.playlists.table import is_listing
 from undersong.connect.tables import read_table
@@ -60,6 +60,7 @@ def import_file(
         return import_weather(*whose, table, at, date_order=date_order, units=units)
     if is_listing(table):
         return import_playlist(library, path, activity, at)
+    check_header(table)
     raise UndersongError(
         f"{path} is not a history, a playlist or the weather; a table needs a header with date, "
         "artist and title for plays, or with date, temperature and rainfall for the weather."

@@ -6,8 +6,8 @@ from typing import IO, Any
 
 import polars as pl
 
-from undersong.connect.histories.records import records
-from undersong.connect.tables import Columns, fold_header, note_fault
+from undersong.connect.histories.records import check_size, records
+from undersong.connect.tables import MOST_FAULTS, BadTableError, Columns, fold_header, note_fault
 from undersong.names import one_line
 
 Keys = tuple[str, ...]
@@ -31,13 +31,16 @@ def paths(sample: Sequence[Any], spellings: Mapping[str, Sequence[str]]) -> dict
     return found
 
 
-def flatten(file: IO[bytes], wanted: Mapping[str, Keys], name: str) -> Columns:
+def flatten(
+    file: IO[bytes], wanted: Mapping[str, Keys], name: str, sample: Sequence[Any]
+) -> Columns:
     """The columns, whose `line` is the record's place from 0.
 
     Nothing but the wanted fields is kept, so addresses and devices go no further than here.
     """
     faults: dict[int, str] = {}
     if (frame := _at_once(file, wanted)) is None:
+        check_size(file, name, wanted["date"][-1], sample)
         frame = _one_by_one(records(file, name), wanted, name, faults)
     frame = frame.select(pl.all().str.strip_chars().replace("", None)).with_row_index("line")
     headers = {field: ".".join(keys) for field, keys in wanted.items()}
@@ -65,12 +68,17 @@ def _one_by_one(
     found: Iterator[tuple[int, Any]], wanted: Mapping[str, Keys], name: str, faults: dict[int, str]
 ) -> pl.DataFrame:
     texts: dict[str, list[str]] = {field: [] for field in wanted}
+    empty = 0
     while values := [record for _, record in islice(found, _BATCH)]:
         for place, record in enumerate(values, len(texts["date"])):
             if not isinstance(record, dict):
                 note_fault(faults, name, place, "it is not a whole JSON object")
         for field, keys in wanted.items():
             texts[field] += _texts(values, keys)
+        last = zip(*(column[-len(values) :] for column in texts.values()), strict=True)
+        if (empty := empty + len(values) - sum(map(any, last))) > MOST_FAULTS:
+            clause = f"over {MOST_FAULTS:,} of its records have no date and no name"
+            raise BadTableError(name, f"{clause}, so give a file of plays alone")
     return pl.DataFrame({field: _column(texts.pop(field)) for field in wanted})
 
 

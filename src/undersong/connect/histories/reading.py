@@ -16,9 +16,11 @@ from undersong.connect.histories.plays import check_count, plays
 from undersong.connect.histories.records import BadJsonError, is_json, records
 from undersong.connect.tables import (
     LARGEST_BYTES,
+    MOST_FAULTS,
     BadTableError,
     Columns,
     Table,
+    TooManyFaultsError,
     fold_header,
     parse_table,
 )
@@ -26,6 +28,9 @@ from undersong.domain.clock import local_time, utc_offset_s
 from undersong.domain.listen import Outcome
 
 _START_BYTES, _SAMPLE = 1 << 16, 100
+_TRIED_FROM_BYTES = 1 << 20
+_MARGIN = 1.2
+"""For rows that are longer further on than at a table's start."""
 _NAMED_AS_HISTORY = re.compile(r"(?:history|endsong)[^/]*$", re.IGNORECASE)
 # What a playlist has under "Date" or "Time".
 _YEAR_OR_LENGTH = r"^(?:\d{1,4}|\d\d?(?::\d\d){1,2})$"
@@ -110,6 +115,18 @@ def read_plays(
     return dated.sort("at", maintain_order=True)
 
 
+def check_header(table: Table) -> None:
+    """Refuse what may be plays under no header. Nothing in a name says whose or what it is."""
+    first = next((row for row in table.head() if sum(map(bool, row)) > 2), ())
+    if timed := [place for place, cell in enumerate(first, 1) if _DATE_AND_TIME.search(cell)]:
+        raise BadTableError(
+            table.name,
+            f"it has no header, and its times are in column {timed[0]} and not in Last.fm's "
+            "fourth, so put a line above its rows that names its columns, such as date, artist "
+            "and title",
+        )
+
+
 def _start(file: IO[bytes]) -> bytes:
     start = file.read(_START_BYTES)
     file.seek(0)
@@ -150,20 +167,42 @@ def _fold(header: str) -> str:
 
 
 def _read_table(file: IO[bytes], name: str, date_order: str | None) -> Log | None:
-    found = _recognised(parse_table(file.read(LARGEST_BYTES + 1), name))
+    content = file.read(LARGEST_BYTES + 1)
+    # Where the start is so bad that a part would do for a refusal, the rest is spared.
+    if _TRIED_FROM_BYTES < len(content) <= LARGEST_BYTES:
+        faults = _count_faults(content[:_START_BYTES], name, date_order)
+        enough = _START_BYTES * (2 + round(_MARGIN * MOST_FAULTS / max(faults, 1)))
+        if enough < len(content) / 2:
+            _count_faults(content[:enough], name, date_order)
+    return _log_of_table(content, name, date_order)
+
+
+def _count_faults(part: bytes, name: str, date_order: str | None) -> int:
+    """Any other failure may come of the cut, and is left for the whole table to show."""
+    try:
+        log = _log_of_table(part, name, date_order)
+    except TooManyFaultsError:
+        raise
+    except BadTableError:
+        return 0
+    return len(log.faults) if log else 0
+
+
+def _log_of_table(content: bytes, name: str, date_order: str | None) -> Log | None:
+    found = _recognised(parse_table(content, name))
     return None if found is None else _log(*found, date_order)
 
 
 def _read_json(
     file: IO[bytes], name: str, date_order: str | None, *, among_others: bool
 ) -> Log | None:
-    sample: list[tuple[int, Any]] = []
+    sample: list[Any] = []
     # What else an export holds need not be sound, and a broken history fails again below.
     excused = among_others and not _NAMED_AS_HISTORY.search(name)
     with suppress(BadTableError) if excused else nullcontext():
-        sample.extend(islice(records(file, name), _SAMPLE))
+        sample.extend(record for _, record in islice(records(file, name), _SAMPLE))
     for layout in LAYOUTS:
-        wanted = flattening.paths([record for _, record in sample], layout.spellings)
+        wanted = flattening.paths(sample, layout.spellings)
         if wanted.keys() >= set(layout.needs):
             break
     else:
@@ -180,7 +219,7 @@ def _read_json(
         )
 
     try:
-        log = _log(layout, flattening.flatten(file, wanted, name), date_order)
+        log = _log(layout, flattening.flatten(file, wanted, name, sample), date_order)
     except BadTableError as error:
         if error.line is None or isinstance(error, BadJsonError):
             raise

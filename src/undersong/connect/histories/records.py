@@ -3,11 +3,11 @@
 import codecs
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
 from undersong.connect.histories.plays import MOST_PLAYS
-from undersong.connect.histories.unpacking import LARGEST_UNPACKED
+from undersong.connect.histories.unpacking import LARGEST_UNPACKED, pieces
 from undersong.connect.tables import BadTableError
 
 _CHUNK = 1 << 17
@@ -16,6 +16,8 @@ _LARGEST_VALUE = 1 << 26
 _MOST_ITEMS = 8_000_000
 """In one value. However short, each takes about 70 bytes once it is read."""
 _DEEPEST = 100
+_LONGEST_GAP = 10**7
+"""Characters between two values."""
 # Comments and code fences come with files that were passed on by hand.
 _BETWEEN = re.compile(r"(?:[\s,\x1a\ufeff]++|(?:```|//|#)[^\r\n]*+)*+")
 _UP_TO_OBJECT = re.compile(r"[\s,]*(?=\{)")
@@ -23,6 +25,8 @@ _START = re.compile(_BETWEEN.pattern + r"""(?:[\[\s]*+\{\s*["'}]|\[[\[\]\s]*+$)"
 _WRAPPERS = "recenttracks", "track", "scrobbles", "payload", "listens", "plays", "items", "data"
 """Where the pages of Last.fm's and ListenBrainz's APIs, and tools that save them, keep plays."""
 _TOO_DEEP = "its JSON is too deep or has too long a number to be a history"
+_TOO_MANY = f"it has more than {MOST_PLAYS:,} records, so split it"
+_TOO_LARGE = f"it holds more than {LARGEST_UNPACKED:,} bytes, so split it"
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -33,6 +37,21 @@ class BadJsonError(BadTableError):
 def is_json(start: bytes) -> bool:
     text = start.decode(json.detect_encoding(start), "replace")
     return _START.match(text) is not None
+
+
+def check_size(file: IO[bytes], name: str, key: str, sample: Sequence[Any]) -> None:
+    """Refuse what `records` would, many times sooner, by counting a key that each record has.
+
+    A record may have it again further in, as often as any of the `sample` does.
+    """
+    mark, size, marks = f"{json.dumps(key, ensure_ascii=False)}:", 0, 0
+    each = max(json.dumps(record, ensure_ascii=False).count(mark) for record in sample)
+    for piece in pieces(file):
+        size, marks = size + len(piece), marks + piece.count(mark.encode(errors="replace"))
+        if size > LARGEST_UNPACKED:
+            raise BadJsonError(name, _TOO_LARGE)
+        if marks > each * MOST_PLAYS:
+            raise BadJsonError(name, _TOO_MANY)
 
 
 def records(file: IO[bytes], name: str) -> Iterator[tuple[int, Any]]:
@@ -54,7 +73,7 @@ def records(file: IO[bytes], name: str) -> Iterator[tuple[int, Any]]:
                     count += len(inner := _unwrapped(value)) or 1
                     yield from ((line, record) for record in inner)
         if count > MOST_PLAYS:
-            raise BadJsonError(name, f"it has more than {MOST_PLAYS:,} records, so split it")
+            raise BadJsonError(name, _TOO_MANY)
     if depth:
         raise BadJsonError(name, "it is cut short, so download it again", text.line())
 
@@ -88,11 +107,14 @@ class _Text:
 
     def next_sign(self) -> str:
         """Move past spaces and commas. Empty at the end of the file."""
-        while True:
+        gap = 0
+        while gap <= _LONGEST_GAP:
             if between := _BETWEEN.match(self._text, self.place):
-                self.place = between.end()
+                gap, self.place = gap + between.end() - self.place, between.end()
             if self.place < len(self._text) or not self._extend():
                 return self._text[self.place : self.place + 1]
+        clause = f"it is blank for more than {_LONGEST_GAP:,} characters, so download it again"
+        raise BadJsonError(self._name, clause, self.line())
 
     def values(self, *, may_skip_line: bool) -> Iterator[tuple[int, Any]]:
         """The next value, and the whole objects that follow it in the window, with their lines."""
@@ -134,8 +156,7 @@ class _Text:
         content = self._file.read(max(_CHUNK, len(left)))
         self._bytes += len(content)
         if self._bytes > LARGEST_UNPACKED:
-            clause = f"it holds more than {LARGEST_UNPACKED:,} bytes, so split it"
-            raise BadJsonError(self._name, clause)
+            raise BadJsonError(self._name, _TOO_LARGE)
         try:
             self._text = left + self._decoder.decode(content, final=not content)
         except UnicodeDecodeError as error:

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
@@ -22,6 +23,7 @@ _LARGEST_INDEX = 1_000 * MOST_FILES
 _DEEPEST = 3
 """Apple's download is a ZIP in a ZIP in a ZIP."""
 
+_PIECE_BYTES = 1 << 18
 _SUFFIXES = ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".gz", ".zip"
 _ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
 _BY_HAND = "so unpack it yourself and import the history files"
@@ -64,6 +66,12 @@ def files(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
             yield str(path), _gunzipped(file)
 
 
+def pieces(file: IO[bytes]) -> Iterator[bytes]:
+    """All of it, from its start."""
+    file.seek(0)
+    return iter(partial(file.read, _PIECE_BYTES), b"")
+
+
 @contextmanager
 def reading(name: str) -> Iterator[None]:
     """Give the failures of the disk and of decompression in the listener's words."""
@@ -87,16 +95,20 @@ class _Unpacker:
         check_index(file, self._name)
         with zipfile.ZipFile(file) as archive:
             self._admit(archive.infolist(), depth)
-            for member in sorted(archive.infolist(), key=lambda member: member.filename):
-                if not _is_wanted(member.filename):
-                    continue
+            wanted = [member for member in archive.infolist() if _is_wanted(member.filename)]
+            for member in wanted:
+                # A gzipped file declares no size, and inflating is far quicker than reading.
+                with reading(f"{name}/{member.filename}"), archive.open(member) as content:
+                    if (plain := _gunzipped(content)) is not content:
+                        self._bytes -= member.file_size
+                        for piece in pieces(plain):
+                            self._bytes += len(piece)
+                            self._admit([], depth)
+            for member in sorted(wanted, key=lambda member: member.filename):
                 inner = f"{name}/{member.filename}"
                 with reading(inner), archive.open(member) as content:
                     if not inner.lower().endswith(".zip"):
-                        yield inner, (plain := _gunzipped(content))
-                        # How much a gzipped file holds is known only once it has been read.
-                        self._bytes += max(0, plain.tell() - member.file_size)
-                        self._admit([], depth)
+                        yield inner, _gunzipped(content)
                         continue
                     # A ZIP is read by seeking, which is slow in what is compressed.
                     with tempfile.TemporaryFile() as copy:

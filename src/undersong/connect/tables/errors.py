@@ -16,6 +16,10 @@ class BadTableError(UndersongError):
         self.line = line
 
 
+class TooManyFaultsError(BadTableError):
+    """No rows that follow can change this verdict."""
+
+
 def note_fault(faults: dict[int, str] | None, name: str, line: int, clause: str) -> None:
     """Keep a line's first fault. Raises if there is nowhere to keep it, or no more room."""
     if faults is None:
@@ -24,4 +28,4 @@ def note_fault(faults: dict[int, str] | None, name: str, line: int, clause: str)
     if len(faults) > MOST_FAULTS:
         first = min(faults)
         more = f" (over {MOST_FAULTS:,} rows are bad, so none was taken)"
-        raise BadTableError(name, faults[first] + more, first)
+        raise TooManyFaultsError(name, faults[first] + more, first)

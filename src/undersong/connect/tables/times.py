@@ -5,6 +5,7 @@ clock, and only the distinct dates are read in Python.
 """
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
 import polars as pl
@@ -39,6 +40,8 @@ _FILLER = re.compile(
     r"|(?<=\d)(?:st|nd|rd|th)\b|[年月日년월일]"
 )
 """Weekdays, ordinals and the like. A zone's abbreviation leaves the clock as it was written."""
+_COMPACT_DAY = re.compile(r"\s*(\d{4})(\d\d)(\d\d)(?:[.,]0+)?\s*")
+_PART = re.compile(r"\d+|[^\W\d_]+")
 _EPOCH = date(1970, 1, 1).toordinal()
 _YEARS = range(1800, 2200)
 _MOST_DATES = 150_000
@@ -122,15 +125,19 @@ def _best_readings(dates: list[str], order: str | None) -> dict[str, list[int | 
     # With slashes or dots, hardly anyone puts a short year first.
     if not order and any(re.match(r"\s*\d\d-\d\d-\d\d\s*$", written) for written in dates):
         orders.append("ymd")
-    readings = {order: [_day(written, order) for written in dates] for order in orders}
+    parted = list(map(_parts, dates))
+    readings = {order: [_day(parts, order) for parts in parted] for order in orders}
     fewest = min(days.count(None) for days in readings.values())
     return {order: days for order, days in readings.items() if days.count(None) == fewest}
 
 
-def _day(written: str, order: str) -> int | None:
-    if compact := re.fullmatch(r"\s*(\d{4})(\d\d)(\d\d)(?:[.,]0+)?\s*", written):
-        written = "-".join(compact.groups())
-    parts = re.findall(r"\d+|[^\W\d_]+", _FILLER.sub(" ", written.lower()))
+def _parts(written: str) -> Sequence[str]:
+    if compact := _COMPACT_DAY.fullmatch(written):
+        return compact.groups()
+    return _PART.findall(_FILLER.sub(" ", written.lower()))
+
+
+def _day(parts: Sequence[str], order: str) -> int | None:
     if len(parts) != 3:
         return None
     named = [part in _MONTH_OF for part in parts]
