@@ -8,7 +8,7 @@ import pytest
 from pebble import ProcessExpired
 
 from undersong import Library, UndersongError
-from undersong.app import builder, folders, shelf
+from undersong.app import builder, copies, folders
 from undersong.app.catalogs import Catalogs
 from undersong.app.session import Session
 from undersong.app.station import refitter
@@ -203,7 +203,7 @@ def test_a_press_counts_once_though_no_track_can_be_read_to_follow(library, cata
     session = opened(library, catalogs)
     ended = e.Ended("tab", session.state.now.id, 40)
     with monkeypatch.context() as patch:
-        patch.setattr(shelf, "copies", fail)
+        patch.setattr(copies, "every", fail)
         session.send(ended)
     session.send(ended)
     assert len(library.listens()) == 1

@@ -7,7 +7,7 @@ from filelock import FileLock
 from tests.build import tone
 from tests.waiting import until
 from undersong import Library, Situation, UndersongError
-from undersong.app import folders, shelf
+from undersong.app import copies, folders
 from undersong.app.keeping import erasing
 from undersong.app.station import Station, upkeep
 from undersong.domain.erasure import Erasure
@@ -74,7 +74,7 @@ def test_asking_for_another_folder_plays_from_it_alone(station, music):
 def test_a_drive_that_blinks_loses_no_track(station, library, music):
     tracks = [track.id for track in library.tracks()]
     away = music.rename(music.with_name("away"))
-    assert not any(shelf.reach(library.database, track) for track in tracks)
+    assert not any(copies.reach(library.database, track) for track in tracks)
     away.rename(music)
     until(lambda: [track.status for track in library.tracks()] == ["playable"] * 3)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakValueDictionary
 
-from undersong.app import jobs, servers, shelf
+from undersong.app import copies, jobs, servers
 from undersong.app.library import Library
 from undersong.app.relay import Relay
 from undersong.app.workers import Workers, outcome, timeout_s
@@ -18,7 +18,7 @@ from undersong.domain.errors import BadAudioError, UndersongError, cause
 from undersong.domain.remote import AudioFile, server_of, size_of
 from undersong.domain.sound import Span
 from undersong.domain.track import Status, Track
-from undersong.store import drafts, tracks
+from undersong.store import drafts
 
 if TYPE_CHECKING:
     from undersong.audio.probe import Cover
@@ -68,9 +68,8 @@ class Media:
         """From the track's own files, or else from another encoding of its recording."""
         from undersong.audio.probe import cover
 
-        with self._database.read() as db:
-            found = [x for x in tracks.encodings(db, track) if x.status is not Status.OFFLINE]
-        for copy in sorted(found, key=lambda copy: copy.id != track):
+        found = copies.encodings(self._database, track)
+        for copy in (x for x in found if x.status is not Status.OFFLINE):
             with suppress(UndersongError, OSError):
                 (file,) = servers.files_at(self._database, [copy.path])
                 read = partial(lambda file, _: cover(file), file)
@@ -86,7 +85,7 @@ class Media:
         """A server that fails is looked at, and if it has gone, the next copy takes its place."""
         failure: UndersongError = UnreachableError()
         # This also proves that the id is one, and not a path.
-        while copy := shelf.reach(self._database, track):
+        while copy := copies.reach(self._database, track):
             try:
                 servers.confirm(self._database, copy.path)
                 return use(copy, *servers.files_at(self._database, [copy.path]))

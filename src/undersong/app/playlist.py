@@ -140,7 +140,7 @@ def make(
     reached: dict[str, Track] = {}
 
     def own_copy(track: str) -> Track | None:
-        found = shelf.reach(database, *copies.wanted(database, track, within, rulebook))
+        found = copies.reach(database, *copies.wanted(database, track, within, rulebook))
         return found if found and copies.inside(found, rulebook.folders) else None
 
     def reach(track: str) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from tests.build import tone
 from tests.subsonic_front import PAGE, Reply
 from undersong import UndersongError
-from undersong.app import folders, jobs, servers, shelf
+from undersong.app import copies, folders, jobs, servers, shelf
 from undersong.app.servers import reach
 from undersong.audio.probe import identify
 from undersong.connect.subsonic import remote, songs
@@ -62,9 +62,9 @@ def test_a_local_twin_is_the_same_track_and_the_nearer(scanned, server, scan, tm
     assert scan(scanned, *folders.remember(scanned.database, [music])).analysed == 0
     track = ids(scanned)["Ash/a.flac"]
     assert len(shelf.load_catalog(scanned.database)) == 4
-    assert shelf.reach(scanned.database, track).source == "local"
+    assert copies.reach(scanned.database, track).source == "local"
     (music / "a.flac").unlink()
-    assert shelf.reach(scanned.database, track).source == "subsonic"
+    assert copies.reach(scanned.database, track).source == "subsonic"
 
 
 def test_another_encoding_maps_to_the_servers_song(scanned, server, scan, tmp_path):

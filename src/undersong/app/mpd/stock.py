@@ -1,10 +1,10 @@
 """Which of our tracks MPD can play, as far as it has been asked."""
 
+from undersong.app import copies
 from undersong.connect.mpd.connection import Connection
 from undersong.connect.mpd.songs import Song, Songs
 from undersong.domain.track import Track
 from undersong.names import one_line
-from undersong.store import tracks
 from undersong.store.database import Database
 
 # An entry's times hold for another encoding only if nothing was trimmed. Encoders pad less.
@@ -57,11 +57,9 @@ class Stock:
         self._found, self._broken = {}, set()
 
     def _find_twin(self, track: Track) -> Song | None:
-        with self._database.read() as db:
-            others = sorted(tracks.encodings(db, track.id or ""), key=lambda x: x.id != track.id)
         twins = (
             x
-            for x in others
+            for x in copies.encodings(self._database, track.id or "")
             if (x.path, x.start_s) != (track.path, track.start_s)
             and abs((x.duration_s or 0.0) - (track.duration_s or 0.0)) < _SAME_LENGTH_S
         )

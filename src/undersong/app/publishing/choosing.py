@@ -20,7 +20,7 @@ from undersong.domain.errors import UndersongError
 from undersong.domain.publication import Edition, InFile, OnServer, Order, Outlet
 from undersong.domain.remote import server_of
 from undersong.domain.track import Status, Track
-from undersong.store import rules, tracks
+from undersong.store import rules
 from undersong.store.database import Database
 
 
@@ -52,9 +52,8 @@ def choose(
         limits = rules.load(db, occasion.profile, occasion.at).folders
 
     def reach(track: str) -> Track | None:
-        with database.read() as db:
-            found = [x for x in tracks.encodings(db, track) if x.status is Status.PLAYABLE]
-        found.sort(key=lambda x: (not copies.inside(x, limits), x.id != track))
+        found = [x for x in copies.encodings(database, track) if x.status is Status.PLAYABLE]
+        found.sort(key=lambda x: not copies.inside(x, limits))
         return next(filter(target.has, found), None)
 
     lately = [track for edition in earlier for track in edition.tracks]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from undersong.app import folders, shelf
+from undersong.app import copies, folders
 from undersong.app.library import Library
 from undersong.app.rules.wording import EXAMPLES, predicate, sentence, typed_range
 from undersong.domain.clock import local_time
@@ -51,7 +51,7 @@ def about(library: Library, subject: Subject, track: str) -> Rule:
     """A ban on the track with this id, or on its album, artist, genre or folder."""
     if subject in (Subject.YEAR, Subject.LENGTH):
         raise UndersongError(f"A rule on the {subject} needs a range; give {EXAMPLES[subject]}.")
-    for copy in shelf.copies(library.database, track)[:1]:
+    if copy := copies.nearest(library.database, track):
         if rule := _about(library, subject, copy):
             return rule
         raise UndersongError(f"“{copy.name}” names no {subject}; ban the track or its folder.")

@@ -101,7 +101,7 @@ class Repertoire:
             book = self.mix.rules.book
             track, folders = copies.wanted(self._database, choice.track, self.within, book)
             if not copies.forbidden(self._database, track, book.rules, moment.at):
-                for copy in shelf.copies(self._database, track, folders):
+                for copy in copies.every(self._database, track, folders):
                     if copies.inside(copy, book.folders or self.within):
                         return Entry.of(replace(choice, track=track), copy)
             self.unplayable.add(choice.track)
@@ -110,7 +110,7 @@ class Repertoire:
     def copy_of(self, track: str, album: str | None) -> Track | None:
         """Of a track that the listener names, in the session's folders if it can be."""
         folders = copies.folders(self.within, self.mix.rules.book)
-        return copies.on_album(shelf.copies(self._database, track, folders), album)
+        return copies.on_album(copies.every(self._database, track, folders), album)
 
     def asked_for(
         self, tracks: Sequence[str], albums: Sequence[str | None], *, gapless: bool

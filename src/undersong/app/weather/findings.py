@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from undersong.app import shelf
+from undersong.app import copies
 from undersong.app.library import Library
 from undersong.app.report import Conduct, Experiment, here
 from undersong.app.weather import groups, record, supply
@@ -106,7 +106,7 @@ def _tested(library: Library, now: datetime) -> Findings:
     weather = supply.known(database, profile, now.date())
 
     def track(row: int) -> Track | None:
-        return next(iter(shelf.copies(database, catalog.ids[row])), None)
+        return copies.nearest(database, catalog.ids[row])
 
     artists, genres = groups.artists(catalog, track), groups.genres(catalog, track)
     suggested = suggest(Listener(own, catalog, weather), catalog, day_of(now), [artists, genres])

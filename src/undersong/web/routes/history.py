@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic.dataclasses import dataclass
 
-from undersong.app import past, shelf
+from undersong.app import copies, past
 from undersong.app.station import Station
 from undersong.domain.listen import Outcome
 from undersong.mix.events import Undone
@@ -47,7 +47,7 @@ def history_routes(station: Station) -> APIRouter:
 
     def shown(noted: past.Noted) -> Heard:
         listen = noted.listen
-        copy = next(iter(shelf.copies(station.library.database, listen.track)), None)
+        copy = copies.nearest(station.library.database, listen.track)
         return Heard(
             id=noted.id,
             at=listen.at.isoformat(timespec="seconds"),
