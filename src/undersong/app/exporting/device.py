@@ -14,13 +14,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from undersong.app import servers
-from undersong.app.exporting.lists import check_name, write_new
+from undersong.app.exporting.lists import check_name
 from undersong.app.exporting.manifest import Copy, Manifest
 from undersong.app.exporting.names import Vacancies, portable
 from undersong.app.exporting.sources import Source, check_codec, contents
 from undersong.app.home import Folder, absolute
 from undersong.connect.playlists import FORMATS, form_of, render
 from undersong.connect.text import caseless
+from undersong.connect.writing import write_new
 from undersong.domain.errors import UndersongError, cause
 from undersong.domain.track import Track
 

@@ -12,9 +12,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from unicodedata import normalize
 
-from undersong.app.exporting.lists import replace_file
 from undersong.audio.reading.formats import SUFFIXES
 from undersong.connect.playlists import FORMATS, form_of
+from undersong.connect.writing import replace_file
 
 # Two lists of 10,000 tracks, the old and the new, take less than half of this.
 _LARGEST_FILE = 50_000_000

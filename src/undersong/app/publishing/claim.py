@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 
-from undersong.app.exporting.lists import replace_file
+from undersong.connect.writing import replace_file
 from undersong.store.database import Database
 
 

@@ -4,9 +4,10 @@ import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from undersong.app.exporting.lists import check_target, content_for, prefixes_for, replace_file
+from undersong.app.exporting.lists import check_target, content_for, prefixes_for
 from undersong.app.publishing.claim import Claim
 from undersong.connect.patience import patiently
+from undersong.connect.writing import replace_file
 from undersong.domain.errors import UndersongError
 from undersong.domain.publication import InFile
 from undersong.domain.remote import server_of
