@@ -129,5 +129,5 @@ def test_an_answer_in_calibration_reaches_both_sensing_and_the_journal(library):
         entry = desk.play(120, TYPING)
         desk.finish()
         desk.session.send(e.Answered(entry, concentration=2, preference=5))
-        (point,) = until(lambda: sensing.answers(library.home, "default"))
+        (point,) = until(lambda: [x for x in sensing.timeline(library.home, "default") if x.answer])
     assert (point.stretch, point.answer, library.listens()[-1].rating) == (entry, 2, 5)

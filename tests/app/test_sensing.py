@@ -332,7 +332,7 @@ def test_reports_need_no_server(room, tmp_path):
     room.sensing.close()
     home = Home(shutil.copytree(room.home.path, tmp_path / "copy"))
     assert (len(api.lessons(home, "ada")), api.lessons(home, "bob")) == (20, [])
-    assert len(api.answers(home, "ada")) == 20
+    assert sum(point.answer is not None for point in api.timeline(home, "ada")) == 20
     assert api.evaluate(home, "ada").two.confusion == ((10, 0), (0, 10))
     assert api.evaluate(home, "ada", paper=True).two_without_web.f1 == 1
     assert {weight.name: weight.weight for weight in api.weights(home, "ada")}["steady input"] > 0

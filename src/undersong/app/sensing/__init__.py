@@ -3,7 +3,7 @@
 Quick to import: NumPy, SQLite and the sources wait until sensing is on or a report is made.
 """
 
-from undersong.app.sensing.reports import answers, evaluate, lessons, timeline, weights
+from undersong.app.sensing.reports import evaluate, lessons, timeline, weights
 from undersong.app.sensing.sources import diagnose
 from undersong.app.sensing.switch import Sensing, erase
 from undersong.domain.concentration import Point, Reading, SourceStatus, Status, Stretch
@@ -15,7 +15,6 @@ __all__ = [
     "SourceStatus",
     "Status",
     "Stretch",
-    "answers",
     "diagnose",
     "erase",
     "evaluate",

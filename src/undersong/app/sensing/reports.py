@@ -15,16 +15,14 @@ if TYPE_CHECKING:
 
 Row = TypeVar("Row")
 
+_MOST_WEIGHTS = 10
+
 
 def timeline(home: Home, profile: str) -> list[Point]:
     """Every stored stretch, oldest first."""
     from undersong.store.sensing import points
 
     return _read(home, profile, points)
-
-
-def answers(home: Home, profile: str) -> list[Point]:
-    return [point for point in timeline(home, profile) if point.answer is not None]
 
 
 def evaluate(home: Home, profile: str, *, paper: bool = False) -> "Evaluation | None":
@@ -42,11 +40,11 @@ def lessons(home: Home, profile: str) -> list[tuple[str, int]]:
     return _read(home, profile, lessons)
 
 
-def weights(home: Home, profile: str, *, most: int = 10) -> "list[Weight]":
+def weights(home: Home, profile: str) -> "list[Weight]":
     """The paper's table 6, heaviest first. Before any answer, it is the prior."""
     from undersong.guides.focus.concentration.tables import heaviest
 
-    return heaviest(_examples(home, profile), most)
+    return heaviest(_examples(home, profile), _MOST_WEIGHTS)
 
 
 def _examples(home: Home, profile: str) -> list[Example]:
