@@ -14,8 +14,11 @@ from typing import Any
 _FLAGS = (
     "--headless --remote-debugging-pipe --autoplay-policy=no-user-gesture-required --mute-audio "
     "--disable-gpu --no-first-run --disable-background-networking --disable-component-update "
-    "--disable-sync --disable-quic"
+    "--disable-sync --disable-quic --no-proxy-server "
+    # A laptop's layout at a quarter of its pixels: painting without a GPU is the largest cost.
+    "--window-size=1280,800 --force-device-scale-factor=0.5 --force-prefers-reduced-motion"
 )
+_ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # Chromium reads the protocol from descriptor 3, and writes it to 4.
 _WITH_PIPES = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1'
 
@@ -48,10 +51,10 @@ class DevTools:
 
 
 @contextmanager
-def chromium(program: str, width: int) -> Iterator[DevTools]:
+def chromium(program: str) -> Iterator[DevTools]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        flags = [*_FLAGS.split(), f"--user-data-dir={profile}", f"--window-size={width},800"]
-        flags += ["--no-sandbox"] if os.geteuid() == 0 else []
+        flags = [*_FLAGS.split(), f"--user-data-dir={profile}"]
+        flags += [_ONLY_LOOPBACK, *(["--no-sandbox"] if os.geteuid() == 0 else [])]
         command = ["sh", "-c", _WITH_PIPES, "sh", program, *flags]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
             try:

@@ -1,0 +1,89 @@
+/** A simulated listener, who hears each track in two leaps. It runs before the player does. */
+
+/** In tracks. No two share a factor, so that in time each act meets every other. */
+const EVERY = { skip: 7, keep: 11, overlap: 13, seek: 17, pause: 19, panel: 23, album: 199 };
+/** Long enough for the page to fetch its copy of the track. */
+const FIRST_LEAP_S = 3;
+/** The next track starts a second before this one's end, at an alarm that must have time to ring. */
+const BEFORE_OVERLAP_S = 1.2;
+/** The keys of the history, the albums, the map, the situation and the settings. */
+const PANELS = "havo,";
+const PATIENCE_MS = 120_000;
+
+const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
+const next = (element, type) =>
+  new Promise((resolve) => element.addEventListener(type, resolve, { once: true }));
+
+let [heard, lastEntry, voice] = [0, null, null];
+let [onHeard, goOn] = [() => {}, () => {}];
+let limit = 0;
+
+/** Resolves once so many tracks have sounded. The last one then plays at its own pace. */
+window.listenUntil = (track) =>
+  new Promise((resolve, reject) => {
+    let timer;
+    onHeard = () => {
+      clearTimeout(timer);
+      if (heard >= track) resolve();
+      else timer = setTimeout(reject, PATIENCE_MS, new Error(`No track came after ${heard}.`));
+    };
+    limit = track;
+    onHeard();
+    goOn();
+  });
+
+const { play } = HTMLMediaElement.prototype;
+HTMLMediaElement.prototype.play = function () {
+  voice = this;
+  return play.call(this).then(() => {
+    if (this.currentTime < FIRST_LEAP_S) this.currentTime += FIRST_LEAP_S;
+  });
+};
+
+// Once a track's progress is answered, the server has it too, so that a press cannot miss it.
+const send = window.fetch;
+window.fetch = async (url, init) => {
+  const answer = await send(url, init);
+  const { entry, position_s } = url.startsWith("api/session/progress") ? JSON.parse(init.body) : {};
+  if (entry && entry !== lastEntry) {
+    lastEntry = entry;
+    onHeard(++heard);
+    hear(voice, position_s, heard);
+  }
+  return answer;
+};
+
+async function hear(element, position_s, track) {
+  const isDue = (act) => track % EVERY[act] === 0;
+  if (track >= limit) {
+    await new Promise((resolve) => {
+      goOn = resolve;
+    });
+  }
+  if (track % EVERY.panel === 2) document.querySelector("dialog[open]")?.close();
+  if (isDue("panel")) press(PANELS[track % PANELS.length]);
+  if (isDue("album")) await queueAlbum(track);
+  if (isDue("keep")) press("k");
+  if (isDue("skip")) return press("s");
+  if (isDue("pause")) {
+    press(" ");
+    await next(element, "pause");
+    press(" ");
+    await next(element, "playing");
+  }
+  if (isDue("seek")) {
+    press("ArrowRight");
+    await next(element, "seeked");
+  }
+  // An album is one stream, whose time runs on from track to track.
+  if (element.src.startsWith("blob:")) element.currentTime += LENGTH_S - position_s;
+  else element.currentTime = LENGTH_S - (isDue("overlap") ? BEFORE_OVERLAP_S : 0);
+}
+
+async function queueAlbum(track) {
+  const { ask } = await import(new URL("session/api.js", document.querySelector("script[src]").src));
+  const query = { offset: Math.floor(track / EVERY.album), limit: 1 };
+  const [{ id }] = (await ask("albums", { query })).items;
+  const { tracks } = await ask(`albums/${id}`);
+  await ask("queue", { body: { tracks: tracks.items.map(({ id }) => id), gapless: true } });
+}
