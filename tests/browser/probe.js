@@ -35,6 +35,19 @@ AudioNode.prototype.connect = function (target) {
   return connect.call(this, target);
 };
 
+/** Whether each address of a blob or a stream is still held, and with it what it names. */
+const addresses = new Map();
+const { createObjectURL, revokeObjectURL } = URL;
+URL.createObjectURL = (object) => {
+  const address = createObjectURL(object);
+  addresses.set(address, true);
+  return address;
+};
+URL.revokeObjectURL = (address) => {
+  if (addresses.has(address)) addresses.set(address, false);
+  revokeObjectURL(address);
+};
+
 const mediaKeys = {};
 const { setActionHandler } = MediaSession.prototype;
 MediaSession.prototype.setActionHandler = function (action, handler) {
@@ -69,6 +82,7 @@ window.probe = {
   },
   mediaKeys,
   overlaps,
+  addresses: () => [...addresses.values()],
   elements: () => elements.size,
   loaded: () => channels.filter((x) => x.readyState === x.HAVE_ENOUGH_DATA && !x.seeking).length,
   voices: () =>

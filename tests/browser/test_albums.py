@@ -110,6 +110,13 @@ def test_a_track_that_is_removed_from_an_album_is_taken_off_the_tape(albums, own
     assert found.slip_ms == pytest.approx(1000 * left_out_s, abs=0.01)
 
 
+def test_a_stream_that_is_replaced_before_it_opens_is_let_go(albums, own_tab):
+    cue_up(own_tab, [x.id for x in albums["flac"]], 9)
+    own_tab.page.reload()  # The new page loads the track, and at once moves to its ninth second.
+    own_tab.until(lambda: own_tab.page.evaluate("probe.loaded()"), "the album load")
+    assert own_tab.page.evaluate("probe.addresses()") == [False, True]
+
+
 def test_a_file_that_vanishes_while_queued_is_passed_over(albums, own_tab, library):
     tab, (first, second, third) = own_tab, albums["flac-48k"]
     Path(second.path).unlink()

@@ -39,6 +39,8 @@ export class Tape {
   #following = null;
   /** @type {MediaSource | null} */
   #source = null;
+  /** The stream's. It keeps the stream in memory, even one that never opens. */
+  #address = "";
   /** Whether the tape holds the start of a track that no longer follows. */
   #stale = false;
   /** @type {(value?: unknown) => void} */
@@ -85,6 +87,8 @@ export class Tape {
     this.#stale = false;
 
     const source = new MediaSource();
+    URL.revokeObjectURL(this.#address);
+    this.#address = URL.createObjectURL(source);
     this.#source = source;
     this.advance();
     this.#feed(source).catch(() => source === this.#source && this.#onFailure());
@@ -104,6 +108,7 @@ export class Tape {
   }
 
   close() {
+    URL.revokeObjectURL(this.#address);
     this.#source = null;
     this.#current.close();
     this.#following?.close();
@@ -112,10 +117,8 @@ export class Tape {
 
   /** @param {MediaSource} source */
   async #feed(source) {
-    const address = URL.createObjectURL(source);
-    this.#element.src = address;
+    this.#element.src = this.#address;
     await event(source, "sourceopen");
-    URL.revokeObjectURL(address);
     source.duration = LONGEST_S;
     const buffer = source.addSourceBuffer(TYPE);
     buffer.mode = "sequence";
