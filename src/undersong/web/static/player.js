@@ -1,6 +1,7 @@
 /** Joins the session to the sound, and offers what a button, a key or a media key can do. */
 
 import { Output } from "./audio/output.js";
+import { clamp } from "./clamp.js";
 import { client } from "./session/api.js";
 import { Claim } from "./session/claim.js";
 import { Connection } from "./session/connection.js";
@@ -114,7 +115,7 @@ export class Player {
   /** @param {number} position_s */
   seekTo(position_s) {
     const length_s = this.connection.live?.now?.track.duration_s ?? 0;
-    return this.#pressOnEntry("seek", { position_s: Math.max(0, Math.min(position_s, length_s)) });
+    return this.#pressOnEntry("seek", { position_s: clamp(position_s, 0, length_s) });
   }
 
   /** @param {number} seconds */

@@ -1,5 +1,7 @@
 /** The Web Audio graph: a fader for each channel, then the timer's, then the listener's volume. */
 
+import { clamp } from "../clamp.js";
+
 /** @typedef {{element: HTMLAudioElement, gain: AudioParam}} Channel */
 
 /** Long enough to make no click, and short enough to feel immediate. */
@@ -44,7 +46,7 @@ export class Mixer {
   followTimer(left_s) {
     const share = ((left_s ?? Infinity) - AIM_AHEAD_S) / LAST_FADE_S;
     // As with the volume, a square makes the fall even to the ear.
-    const aim = Math.min(Math.max(share, 0), 1) ** 2;
+    const aim = clamp(share, 0, 1) ** 2;
     if (aim === this.#timerAim) return;
     this.#timerAim = aim;
     // A page that is opened in the last minute must not start loud.

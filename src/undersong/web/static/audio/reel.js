@@ -1,6 +1,6 @@
 /** The pieces of one entry, fetched ahead so that it plays on while the server is away. */
 
-import { isFinal, obtain, pieceUrl } from "../session/api.js";
+import { isFinal, obtain, pieceUrl, wait } from "../session/api.js";
 
 /** @import { Entry } from "../session/state.js" */
 
@@ -70,7 +70,7 @@ export class Reel {
             this.failed = true;
             break;
           }
-          await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+          await wait(RETRY_MS);
         }
       }
       return null;

@@ -3,7 +3,7 @@
  * own file. What fails is transcoded, and while the server is away, a copy in the browser plays.
  */
 
-import { answers, audioUrl } from "../session/api.js";
+import { answers, audioUrl, wait } from "../session/api.js";
 import { Tape } from "./tape.js";
 
 /** @import { Entry } from "../session/state.js" */
@@ -94,7 +94,7 @@ export class Source {
   async fail() {
     const { src } = this.#element;
     const there = await answers();
-    if (!there && !this.#copy) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    if (!there && !this.#copy) await wait(RETRY_MS);
     if (this.#closing.signal.aborted || src !== this.#element.src) return;
     if (there || this.#onCopy) this.#fallBack();
     else if (this.#copy) this.#takeCopy();

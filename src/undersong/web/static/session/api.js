@@ -40,10 +40,15 @@ export const isFinal = (error) => error instanceof Refusal && error.status !== 4
 export const excuse = (error) =>
   error instanceof Refusal ? error.message : "Undersong is not answering.";
 
+/** @param {number} ms Before asking again. */
+export const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** @typedef {Record<string, string | number>} Query */
+
 /**
  * It names the profile, so that the server refuses this page once someone else has signed in.
  * @param {string} path
- * @param {Record<string, string>} query
+ * @param {Query} query
  */
 export function address(path, query = {}) {
   return `api/${path}?${new URLSearchParams({ ...query, profile: me.profile })}`;
@@ -51,6 +56,9 @@ export function address(path, query = {}) {
 
 /** @param {Track} track */
 export const coverUrl = (track) => `api/tracks/${track.id}/cover`;
+
+/** @param {string} track Its id. */
+export const thumbnailUrl = (track) => `api/tracks/${track}/thumbnail`;
 
 /**
  * @param {Track} track
@@ -70,7 +78,7 @@ export const pieceUrl = (track, number) => `api/tracks/${track.id}/pieces/${numb
  * @param {string} url
  * @param {RequestInit} init
  */
-export async function obtain(url, init) {
+export async function obtain(url, init = {}) {
   // In the browser's cache, history would outlast its erasure, and a request would wait for its twin.
   const response = await fetch(url, { ...init, cache: "no-store" });
   const { ok, status } = response;
@@ -83,16 +91,16 @@ export async function obtain(url, init) {
 /**
  * @param {string} path
  * @param {RequestInit} init
- * @param {Record<string, string>} query
+ * @param {Query} query
  */
 async function request(path, init = {}, query = {}) {
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const response = await obtain(address(path, query), { signal, ...init });
-  return response.json().catch(() => null);
+  return response.json();
 }
 
 /** @returns {Promise<Me>} */
-export const whoAmI = async () => (await obtain("api/me", {})).json();
+export const whoAmI = async () => (await obtain("api/me")).json();
 
 /**
  * @param {string} name
@@ -113,7 +121,7 @@ export const answers = () => getState().then(() => true, isFinal);
  * Read, or with a body post, outside the order of presses. Nothing waits behind such a request, so
  * it may take as long as a report or a search needs.
  * @param {string} path
- * @param {{body?: object, query?: Record<string, string>, signal?: AbortSignal | null}} options
+ * @param {{body?: object, query?: Query, signal?: AbortSignal | null}} options
  */
 export const ask = (path, { body, query, signal = null } = {}) =>
   request(path, { ...(body && posting(body)), signal }, query);

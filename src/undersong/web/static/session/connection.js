@@ -125,7 +125,7 @@ export class Connection {
     }
     const answer = await deliver(press, state).catch((/** @type {Error} */ error) => error);
     if (isFinal(answer)) this.#onError(answer.message);
-    else if (!answer || answer instanceof Error) return void this.#recover();
+    else if (answer instanceof Error) return void this.#recover();
     this.#outbox.splice(this.#outbox.indexOf(press), 1);
     if (!(answer instanceof Error)) this.#accept(answer);
     press.settle?.(!(answer instanceof Error));

@@ -14,3 +14,12 @@
  * }}
  */
 export const vocabulary = JSON.parse(document.getElementById("vocabulary")?.textContent ?? "");
+
+/**
+ * Let a field take only what the server would.
+ * @param {HTMLInputElement} field
+ * @param {keyof typeof vocabulary.limits} amount
+ */
+export function limit(field, amount) {
+  [field.min = "", field.max = ""] = vocabulary.limits[amount].map(String);
+}

@@ -80,8 +80,9 @@ export function onSubmit(id, act) {
     event.preventDefault();
     if (form.ariaBusy) return;
     form.ariaBusy = "true";
-    await act();
-    form.ariaBusy = null;
+    await act().finally(() => {
+      form.ariaBusy = null;
+    });
   });
   return form;
 }
@@ -102,6 +103,11 @@ export function bindDialog(id, onOpen = () => {}) {
     onOpen();
   });
   return dialog;
+}
+
+/** @param {string} id Of a dialog, which opens as it does at a press of its button. */
+export function openDialog(id) {
+  find(`${id}-open`, HTMLElement).click();
 }
 
 /**

@@ -1,5 +1,6 @@
 /** The mood wheel: valence across and arousal up, with the eight emotions and a journey's paths. */
 
+import { clamp } from "../clamp.js";
 import { vocabulary } from "../session/vocabulary.js";
 import { create, createButton, find, setText, whenChanged } from "./dom.js";
 import { capital } from "./words.js";
@@ -24,7 +25,7 @@ const placeOf = ({ valence, arousal }) => ({ x: 50 + REACH * valence, y: 50 - RE
  * @param {number} arousal
  */
 function feelingAt(valence, arousal) {
-  const kept = (/** @type {number} */ x) => Math.round(100 * Math.min(Math.max(x, -1), 1)) / 100;
+  const kept = (/** @type {number} */ x) => Math.round(100 * clamp(x, -1, 1)) / 100;
   return { valence: kept(valence), arousal: kept(arousal) };
 }
 

@@ -1,6 +1,6 @@
 /** The row that asks whether the track suits the activity. */
 
-import { find, onPress, setText } from "../../view/dom.js";
+import { find, onPress, openDialog, setText } from "../../view/dom.js";
 import { capital } from "../../view/words.js";
 
 /** @import { Player } from "../../player.js" */
@@ -14,7 +14,7 @@ export function activityView(player) {
   const panel = find("activity", HTMLFieldSetElement);
   const good = onPress("suits", () => player.judge(true));
   const bad = onPress("suits-not", () => player.judge(false));
-  onPress("activity-list", () => find("lists-open", HTMLElement).click());
+  onPress("activity-list", () => openDialog("lists"));
 
   return ({ situation: { activity }, now }) => {
     panel.hidden = !activity;

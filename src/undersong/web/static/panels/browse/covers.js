@@ -1,5 +1,6 @@
 /** Small covers, fetched as they come into sight. One that is missing has a colour of its own. */
 
+import { thumbnailUrl } from "../../session/api.js";
 import { create } from "../../view/dom.js";
 
 /** Browsers allow a server six connections, and neither the music nor a search may wait for one. */
@@ -32,7 +33,7 @@ function loadMore() {
 async function load(frame) {
   const image = create("img");
   image.alt = "";
-  image.src = `api/tracks/${frame.dataset.track}/thumbnail`;
+  image.src = thumbnailUrl(frame.dataset.track ?? "");
   loading.add(image);
   await image.decode().then(
     () => frame.replaceChildren(image),

@@ -1,6 +1,6 @@
 /** Asking once before something that cannot be undone. */
 
-import { bindDialog, find, onSubmit, setText } from "../../view/dom.js";
+import { bindDialog, find, onSubmit, openDialog, setText } from "../../view/dom.js";
 
 const dialog = bindDialog("confirm");
 /** @type {() => Promise<unknown>} */
@@ -19,5 +19,5 @@ export function confirm(question, act) {
     setText(find(`confirm-${part}`, HTMLElement), words);
   }
   confirmed = act;
-  find("confirm-open", HTMLElement).click();
+  openDialog("confirm");
 }

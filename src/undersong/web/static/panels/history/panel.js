@@ -76,7 +76,7 @@ export function bindHistory(undoing) {
   /** @param {Heard | undefined} before */
   async function read(before) {
     const reading = ++readings;
-    const query = { limit: String(PAGE), ...(before && { before: before.id }) };
+    const query = { limit: PAGE, ...(before && { before: before.id }) };
     /** @type {Heard[] | undefined} */
     const page = await attempt(ask("history", { query }));
     if (!page || reading !== readings) return;

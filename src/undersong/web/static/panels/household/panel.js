@@ -53,7 +53,7 @@ export function bindHousehold() {
    */
   async function show(path, body) {
     /** @type {Account[] | undefined} */
-    const accounts = await attempt(ask(path, body && { body }));
+    const accounts = await attempt(ask(path, { body }));
     if (!accounts) return false;
     refill(find("household-list", HTMLElement), accounts.map(draw), name);
     setText(find("household-news", HTMLElement), NEWS[Math.min(accounts.length, 2)] ?? "");

@@ -1,7 +1,7 @@
 /** Downloading a list for the present situation, and rating the last one afterwards. */
 
 import { address, ask, post } from "../../session/api.js";
-import { vocabulary } from "../../session/vocabulary.js";
+import { limit, vocabulary } from "../../session/vocabulary.js";
 import { recall, remember } from "../../storage.js";
 import { bindDialog, create, createButton, find, onSubmit, setText } from "../../view/dom.js";
 import { attempt } from "../../view/messages.js";
@@ -95,8 +95,7 @@ export function bindLists({ connection }) {
   );
 
   function follow() {
-    const limits = vocabulary.limits[unit.value === "minutes" ? "minutes" : "tracks"];
-    [length.min = "", length.max = ""] = limits.map(String);
+    limit(length, unit.value === "minutes" ? "minutes" : "tracks");
     link.href = address(`lists/last.${format.value}`);
     remember("localStorage", "format", format.value);
   }

@@ -1,13 +1,12 @@
 /** Which part of a plane is in sight. The plane's y goes up, and the screen's down. */
 
+import { clamp } from "../../clamp.js";
+
 /** @typedef {[number, number]} Point */
 
 /** In pixels for one unit of the plane. At the most, a step of the server's int16 is three. */
 const [LEAST_SCALE, MOST_SCALE] = [60, 100_000];
 const MARGIN_PX = 28;
-
-/** @type {(value: number, least: number, most: number) => number} */
-export const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
 export class Camera {
   x = 0;

@@ -1,7 +1,8 @@
 /** The canvas: the dots, the names over them, the region and the playing track. */
 
+import { clamp } from "../../clamp.js";
 import { capital } from "../../view/words.js";
-import { Camera, clamp } from "./camera.js";
+import { Camera } from "./camera.js";
 import { Cloud } from "./cloud.js";
 
 /** @import { Points } from "../browse/shapes.js" */

@@ -1,5 +1,7 @@
 /** The library's tracks as dots on one plane, coloured by where they are on the other. */
 
+import { clamp } from "../../clamp.js";
+
 /** @import { Camera, Point } from "./camera.js" */
 
 /** @typedef {"sound" | "mood"} Plane */
@@ -123,7 +125,7 @@ export class Cloud {
     const density = width / camera.width;
     const count = this.#look(camera, density, width, height);
     const wanted = Math.sqrt((COVERAGE * camera.width * camera.height) / (Math.PI * count));
-    const radius = density * Math.max(SMALLEST_PX, Math.min(wanted, LARGEST_PX));
+    const radius = density * clamp(wanted, SMALLEST_PX, LARGEST_PX);
     const { offsets, alphas } = stamp(radius, width);
     const [pixels, seen, colours] = [
       new Uint32Array(data.buffer).fill(0),

@@ -1,6 +1,7 @@
 /** The map of the library, on which the listener chooses a region to play from. */
 
-import { ask } from "../../session/api.js";
+import { clamp } from "../../clamp.js";
+import { address, ask, obtain } from "../../session/api.js";
 import {
   bindDialog,
   bindRadios,
@@ -13,9 +14,8 @@ import {
 import { attempt } from "../../view/messages.js";
 import { count } from "../../view/words.js";
 import { pagedList } from "../browse/paging.js";
-import { get, read } from "../browse/reading.js";
+import { read } from "../browse/reading.js";
 import { trackRow } from "../browse/rows.js";
-import { clamp } from "./camera.js";
 import { Chart } from "./chart.js";
 import { colourAt } from "./cloud.js";
 import { bindGestures } from "./gestures.js";
@@ -42,7 +42,7 @@ const LEGENDS = {
 };
 
 async function fetchPoints() {
-  return new Int16Array(await (await get("map")).arrayBuffer());
+  return new Int16Array(await (await obtain(address("map"))).arrayBuffer());
 }
 
 /** @param {Plane} plane */

@@ -1,5 +1,6 @@
 /** The one menu of things to do with a track, an album or an artist, for any row of any panel. */
 
+import { clamp } from "../../clamp.js";
 import { create, createButton, find, setText } from "../../view/dom.js";
 import { forMany, forTrack } from "./items.js";
 
@@ -27,7 +28,7 @@ export function menuButton(subject) {
  * @param {Subject} subject
  * @param {Element} anchor The menu opens beside it.
  */
-export function openMenu(subject, anchor) {
+function openMenu(subject, anchor) {
   const menu = find("menu", HTMLDialogElement);
   setText(find("menu-name", HTMLElement), subject.name);
   setText(find("menu-by", HTMLElement), ("artist" in subject && subject.artist) || "");
@@ -47,7 +48,7 @@ export function openMenu(subject, anchor) {
 
   const { right, bottom } = anchor.getBoundingClientRect();
   const within = (/** @type {number} */ wanted, /** @type {number} */ most) =>
-    `${Math.max(MARGIN_PX, Math.min(wanted, most - MARGIN_PX))}px`;
+    `${clamp(wanted, MARGIN_PX, most - MARGIN_PX)}px`;
   menu.style.setProperty("--left", within(right - menu.offsetWidth, innerWidth - menu.offsetWidth));
   menu.style.setProperty("--top", within(bottom, innerHeight - menu.offsetHeight));
 }

@@ -1,6 +1,6 @@
 /** The row that says what today's weather is, while the music follows it. */
 
-import { find, onPress, setText, whenChanged } from "../../view/dom.js";
+import { find, onPress, openDialog, setText, whenChanged } from "../../view/dom.js";
 import { capital } from "../../view/words.js";
 
 /** @import { Outlook, Weather } from "../../session/weather.js" */
@@ -22,7 +22,7 @@ function draw({ place, now, days: [day], credit }) {
  */
 export function outsideView(weather) {
   weather.listeners.add(draw);
-  onPress("outside-places", () => find("weather-open", HTMLElement).click());
+  onPress("outside-places", () => openDialog("weather"));
   // A row that cannot be brought up to date keeps what it has; the session tells of any trouble.
   const lookAgain = whenChanged((turn) => turn && weather.read().catch(() => {}));
 

@@ -8,6 +8,7 @@ import {
   find,
   onPress,
   onSubmit,
+  openDialog,
   setText,
 } from "../../view/dom.js";
 import { attempt } from "../../view/messages.js";
@@ -66,7 +67,7 @@ export class Picker {
   open(verb, take) {
     this.#take = take;
     setText(this.#verb, verb);
-    find("picker-open", HTMLElement).click();
+    openDialog("picker");
     this.#look("");
   }
 

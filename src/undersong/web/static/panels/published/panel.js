@@ -1,7 +1,7 @@
 /** Playlists that are kept fresh in a file, on a Subsonic server or in MPD. */
 
 import { ask } from "../../session/api.js";
-import { vocabulary } from "../../session/vocabulary.js";
+import { limit } from "../../session/vocabulary.js";
 import { bindDialog, find, onSubmit, setText } from "../../view/dom.js";
 import { attempt } from "../../view/messages.js";
 import { refill, row, rowButton } from "../../view/rows.js";
@@ -44,7 +44,7 @@ export function bindPublished({ connection }) {
   const place = find("publish-place", HTMLInputElement);
   const tracks = find("publish-tracks", HTMLInputElement);
   const news = find("publish-news", HTMLElement);
-  [tracks.min = "", tracks.max = ""] = vocabulary.limits.tracks.map(String);
+  limit(tracks, "tracks");
 
   /** @param {Publication} publication */
   function draw(publication) {
@@ -70,7 +70,7 @@ export function bindPublished({ connection }) {
    */
   async function show(path, body) {
     /** @type {{publications: Publication[], servers: string[]} | undefined} */
-    const known = await attempt(ask(path, body && { body }));
+    const known = await attempt(ask(path, { body }));
     if (known) refill(find("published-list", HTMLElement), known.publications.map(draw), name);
     return known;
   }

@@ -1,5 +1,7 @@
 /** Dragging a row of a list to another place, by mouse, pen or finger. */
 
+import { clamp } from "../../clamp.js";
+
 /** A press that moves less than this is a tap. */
 const SLOP_PX = 4;
 /** Within this of the list's edge, it scrolls by so much with every frame. */
@@ -39,7 +41,7 @@ export function drag(press, row, list) {
     const moved = pointer + scroller.scrollTop - start;
     lifted ||= Math.abs(moved) > SLOP_PX;
     if (!lifted) return;
-    const shift = Math.min(Math.max(moved, -from * height), (rows.length - 1 - from) * height);
+    const shift = clamp(moved, -from * height, (rows.length - 1 - from) * height);
     to = from + Math.round(shift / height);
     row.classList.add("lifted");
     rows.forEach((other, index) => {

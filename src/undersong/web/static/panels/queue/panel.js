@@ -1,6 +1,7 @@
 /** The tracks coming up: beside the player on a wide screen, and otherwise in a dialog. */
 
-import { bindDialog, create, find, onPress, setText } from "../../view/dom.js";
+import { clamp } from "../../clamp.js";
+import { bindDialog, create, find, onPress, openDialog, setText } from "../../view/dom.js";
 import { iconButton, lines } from "../../view/rows.js";
 import { count, roughly, subjectOf, titleOf } from "../../view/words.js";
 import { thumbnail } from "../browse/covers.js";
@@ -27,7 +28,7 @@ function summarise({ coming, ending, now, journey }) {
 export class Queue {
   #connection;
   #list = find("coming-rows", HTMLElement);
-  #add = onPress("coming-add", () => find("search-open", HTMLElement).click());
+  #add = onPress("coming-add", () => openDialog("search"));
   #clear = onPress("coming-clear", () => {
     this.#connection.tell("clear");
     this.#add.focus();
@@ -54,7 +55,7 @@ export class Queue {
     if (dialog.open) dialog.close();
     else if (heading.checkVisibility() && !document.querySelector("dialog[open]")) {
       (this.#list.querySelector("button") ?? heading).focus();
-    } else find("queue-open", HTMLElement).click();
+    } else openDialog("queue");
   }
 
   /** @type {View} */
@@ -142,7 +143,7 @@ export class Queue {
     this.#lastMove = this.#lastMove.then(async () => {
       const ids = this.#connection.live?.coming.map(({ id }) => id) ?? [];
       const from = ids.indexOf(entry);
-      const to = Math.min(Math.max(onward(from), 0), ids.length - 1);
+      const to = clamp(onward(from), 0, ids.length - 1);
       if (from < 0 || to === from) return;
       await this.#connection.tell("move", { entry, before: ids.toSpliced(from, 1)[to] ?? null });
       setText(find("coming-news", HTMLElement), `Moved to place ${to + 1} of ${ids.length}.`);

@@ -1,7 +1,15 @@
 /** The guides' reports, which open over the player while the music goes on. */
 
 import { ask, excuse } from "../../session/api.js";
-import { bindDialog, bindRadios, find, onPress, setProse, setText } from "../../view/dom.js";
+import {
+  bindDialog,
+  bindRadios,
+  find,
+  onPress,
+  openDialog,
+  setProse,
+  setText,
+} from "../../view/dom.js";
 import { attempt } from "../../view/messages.js";
 import { count } from "../../view/words.js";
 import { confirm } from "../confirm/panel.js";
@@ -58,7 +66,7 @@ export function bindReport(player) {
     dialog.close();
     player.setSystem("calibration");
   });
-  onPress("report-places", () => find("weather-open", HTMLElement).click());
+  onPress("report-places", () => openDialog("weather"));
 
   const text =
     "This erases every journey of this profile, every answer, and what was played on the way. " +

@@ -1,7 +1,7 @@
 /** The rules that hold in every situation: seeing, adding and lifting them, and the preferences. */
 
 import { ask, post } from "../../session/api.js";
-import { vocabulary } from "../../session/vocabulary.js";
+import { limit } from "../../session/vocabulary.js";
 import { bindDialog, find, onPress, onSubmit, setText } from "../../view/dom.js";
 import { attempt } from "../../view/messages.js";
 import { refill, row, rowButton } from "../../view/rows.js";
@@ -28,7 +28,7 @@ export function bindRules(picker) {
   const subject = find("rule-subject", HTMLSelectElement);
   const name = find("rule-name", HTMLInputElement);
   const spacing = find("spacing", HTMLInputElement);
-  [spacing.min = "", spacing.max = ""] = vocabulary.limits.spacing.map(String);
+  limit(spacing, "spacing");
 
   /** @param {Promise<Rulebook>} request */
   async function show(request) {

@@ -9,6 +9,7 @@ import {
   find,
   onPress,
   onSubmit,
+  openDialog,
   setText,
   whenChanged,
 } from "../../view/dom.js";
@@ -90,8 +91,8 @@ export function settingsView(welcome) {
   onSubmit("exclusion-new", async () => {
     if (await change("exclude", { pattern: pattern.value })) pattern.value = "";
   });
-  onPress("settings-rules", () => find("rules-open", HTMLElement).click());
-  onPress("settings-places", () => find("weather-open", HTMLElement).click());
+  onPress("settings-rules", () => openDialog("rules"));
+  onPress("settings-places", () => openDialog("weather"));
   bindUpload();
   bindErasing();
 

@@ -1,6 +1,6 @@
 /** Keyboard shortcuts, and the dialog that lists them. */
 
-import { bindDialog, create, find } from "../../view/dom.js";
+import { bindDialog, create, find, openDialog } from "../../view/dom.js";
 import { undoLast } from "../menu/toast.js";
 
 /** @import { Player } from "../../player.js" */
@@ -70,7 +70,7 @@ function shortcutsFor({ player, volume, question, feeling, queue, frame }) {
     { keys: ["b"], does: "Take or end a break", act: () => player.toggleBreak() },
     { keys: [..."12345"], cap: "1–5", does: "Answer a question", act: (n) => question.pick(+n) },
     { keys: ["escape"], cap: "Esc", does: "Dismiss a question", act: dismiss },
-    { keys: ["/"], does: "Search", act: () => find("search-open", HTMLElement).click() },
+    { keys: ["/"], does: "Search", act: () => openDialog("search") },
     { keys: ["a"], does: "Show albums and artists", act: () => toggleDialog("browse") },
     { keys: ["v"], does: "Show the map", act: () => toggleDialog("map") },
     { keys: ["q"], does: "Go to the tracks coming up", act: () => queue.toggle() },
@@ -87,7 +87,7 @@ function shortcutsFor({ player, volume, question, feeling, queue, frame }) {
 function toggleDialog(id) {
   const dialog = find(id, HTMLDialogElement);
   if (dialog.open) dialog.close();
-  else find(`${id}-open`, HTMLElement).click();
+  else openDialog(id);
 }
 
 /**

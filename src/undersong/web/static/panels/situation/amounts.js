@@ -1,7 +1,7 @@
 /** The numbers of a situation: the timer, the cadence, and how much should be familiar. */
 
 import { usualMinutes } from "../../session/situation.js";
-import { vocabulary } from "../../session/vocabulary.js";
+import { limit } from "../../session/vocabulary.js";
 import { find, onPress, setText, whenChanged } from "../../view/dom.js";
 
 /** @import { Player } from "../../player.js" */
@@ -20,7 +20,7 @@ function describeFamiliar(share) {
  */
 function bindAmount(player, part) {
   const field = find(part, HTMLInputElement);
-  [field.min = "", field.max = ""] = vocabulary.limits[part].map(String);
+  limit(field, part);
   const show = (/** @type {number | null | undefined} */ value) => {
     field.value = String(value ?? "");
   };

@@ -44,7 +44,7 @@ export function bindSaved(player) {
    */
   async function show(path, body) {
     /** @type {Saved[] | undefined} */
-    const every = await attempt(ask(path, body && { body }));
+    const every = await attempt(ask(path, { body }));
     if (every) refill(list, every.map(draw), summary);
     return every;
   }

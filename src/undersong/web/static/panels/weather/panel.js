@@ -1,7 +1,8 @@
 /** The forecast, and naming and forgetting the places whose weather is fetched. */
 
-import { bindDialog, create, createButton, find, onSubmit, setText } from "../../view/dom.js";
+import { bindDialog, create, find, onSubmit, setText } from "../../view/dom.js";
 import { attempt } from "../../view/messages.js";
+import { row, rowButton } from "../../view/rows.js";
 import { capital, count } from "../../view/words.js";
 
 /** @import { Outlook, Place, Stay, Weather } from "../../session/weather.js" */
@@ -54,20 +55,13 @@ export function bindWeather(weather) {
 
   /** @param {Stay} stay */
   function drawStay(stay) {
-    const forget = createButton("Forget", "chip", async () => {
+    const forget = rowButton("Forget", stay.name, async () => {
       if (!(await attempt(weather.forget(stay)))) return;
       setText(news, `Forgot ${stay.name}, and the weather that was fetched for it.`);
       // The button has gone, and would take the keyboard's place with it.
       find("weather", HTMLElement).querySelector("button")?.focus();
     });
-    forget.ariaLabel = `Forget ${stay.name}`;
-    const row = create("li", "", "setting");
-    row.append(
-      create("bdi", stay.name, "name"),
-      create("span", describeDates(stay), "hint"),
-      forget,
-    );
-    return row;
+    return row(stay.name, describeDates(stay), forget);
   }
 
   weather.listeners.add(drawForecast).add(({ stays }) => {

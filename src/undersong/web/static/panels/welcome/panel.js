@@ -1,6 +1,6 @@
 /** The first run: from the demo, or from an empty library, to the listener's own music. */
 
-import { address, ask } from "../../session/api.js";
+import { address, ask, wait } from "../../session/api.js";
 import { find, onPress, setText } from "../../view/dom.js";
 import { attempt } from "../../view/messages.js";
 
@@ -23,7 +23,7 @@ const SAID = {
 async function followServer(token) {
   const status = () => fetch(address("session", { token }), { credentials: "omit" });
   while (!(await status().catch(() => null))?.ok) {
-    await new Promise((resolve) => setTimeout(resolve, LOOK_EVERY_MS));
+    await wait(LOOK_EVERY_MS);
   }
   const link = new URL(location.href);
   link.searchParams.set("token", token);
