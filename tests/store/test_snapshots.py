@@ -124,6 +124,15 @@ def test_a_store_restored_from_a_copy_does_not_get_the_history_of_the_one_it_rep
     assert list(shelf.load_history(library.database, "default").track)[-1] == "new"
 
 
+def test_an_erasure_spares_the_catalog_and_nothing_else_in_the_cache(library):
+    shelf.load_catalog(library.database)
+    impersonal = list(library.home.cache.iterdir())
+    shelf.load_history(library.database, "default")
+    (library.home.cache / "memo.json").touch()
+    library.erase("listens")
+    assert list(library.home.cache.iterdir()) == impersonal != []
+
+
 @pytest.mark.parametrize("kept", [0, 0.001, 0.5, 0.999])
 def test_a_snapshot_that_was_cut_short_is_built_again(library, kept):
     assert_true_to_the_store(library)

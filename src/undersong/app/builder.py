@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock
 
 from undersong.app.workers import Workers
 from undersong.domain.errors import UndersongError
@@ -25,7 +27,7 @@ class Builder:
     def run(self, build: Build, *, background: bool = True) -> int | None:
         """Gives the stamp, or None if the worker failed. Raises `UndersongError` once closed."""
         with suppress(OSError), Workers(1, background=background) as workers:
-            job = workers.submit(_build_at, self._path, build, timeout_s=_HUNG_AFTER_S)
+            job = workers.submit(_build_at, self._path, build, background, timeout_s=_HUNG_AFTER_S)
             either: list[Future[Any]] = [job, self._closed]
             wait(either, return_when=FIRST_COMPLETED)
             if job.done() and not job.exception():
@@ -39,6 +41,8 @@ class Builder:
         self._closed.set_result(None)
 
 
-def _build_at(path: Path, build: Build) -> int:
-    with closing(Database(path)) as database:
+def _build_at(path: Path, build: Build, background: bool) -> int:
+    """Those that nobody waits for take turns, since each needs over a kilobyte a track."""
+    turn = FileLock(path.with_suffix(".building.lock")) if background else nullcontext()
+    with turn, closing(Database(path)) as database:
         return build(database)

@@ -7,7 +7,7 @@ from undersong.domain.history import History
 from undersong.store import catalog, drafts, erasures, history, stamps
 from undersong.store.catalog import Folders, Stamped
 from undersong.store.database import Database
-from undersong.store.snapshots import Snapshots
+from undersong.store.snapshots import CATALOG, INDEX, Snapshots
 
 
 def revision(database: Database) -> stamps.Stamps:
@@ -29,10 +29,10 @@ def sweep(database: Database) -> None:
 def leave_no_trace(database: Database) -> None:
     """After erasing listens, of which the snapshots and the file's free pages hold copies."""
     sweep(database)
-    snapshots(database).drop()
+    snapshots(database).drop(but=(CATALOG, INDEX))
     erasures.scrub(database)
     # The scrub has waited for every earlier reader, any of which may have saved a snapshot.
-    snapshots(database).drop()
+    snapshots(database).drop(but=(CATALOG, INDEX))
 
 
 def load_catalog(database: Database, within: Folders = ()) -> Catalog:

@@ -9,7 +9,7 @@ import math
 import mmap
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -28,6 +28,9 @@ Value = NDArray[Any] | Words | Lookup | tuple[object, ...]
 
 WORTH_KEEPING = 2000
 """In rows. Fewer are read in a few milliseconds."""
+
+CATALOG, INDEX = "catalog", "browsing"
+"""The names of the two that say nothing of any listener."""
 
 _FORMAT = 2
 # Each array begins at a multiple of this many bytes, as vector instructions want.
@@ -73,8 +76,11 @@ class Snapshots:
                     os.fsync(file.fileno())
                 draft.replace(self._path(name))
 
-    def drop(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+    def drop(self, but: Iterable[str] = ()) -> None:
+        """Empty the folder of all else that is in it too, bar the snapshots of these names."""
+        for path in set(self.folder.glob("*")).difference(map(self._path, but)):
+            with suppress(OSError):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     def _path(self, name: str) -> Path:
         return self.folder / sha256(name.encode(errors="replace")).hexdigest()[:16]

@@ -9,6 +9,7 @@ from undersong.app.duty import Duty
 from undersong.app.routine import Routine
 from undersong.store import listing, stamps
 from undersong.store.database import Database
+from undersong.store.snapshots import INDEX
 
 _VERSION = "2"
 """Raise it when the index of an unchanged library would come out differently."""
@@ -31,7 +32,7 @@ def load(database: Database) -> Index:
             return saved
         index = build(listing.every(db), stamp)
     if len(index.tracks) >= _FEW:
-        shelf.snapshots(database).save("browsing", _VERSION, index.arrays())
+        shelf.snapshots(database).save(INDEX, _VERSION, index.arrays())
     return index
 
 
@@ -93,7 +94,7 @@ class Browser(Routine):
 
 
 def _saved(database: Database) -> Index | None:
-    arrays = shelf.snapshots(database).load("browsing", _VERSION)
+    arrays = shelf.snapshots(database).load(INDEX, _VERSION)
     return Index.of(arrays) if arrays else None
 
 

@@ -11,7 +11,7 @@ from undersong.store import roots, stamps
 from undersong.store.catalog.building import build
 from undersong.store.catalog.copies import every_copy
 from undersong.store.roots import condition
-from undersong.store.snapshots import WORTH_KEEPING, Snapshots
+from undersong.store.snapshots import CATALOG, WORTH_KEEPING, Snapshots
 from undersong.taste import sound
 
 Folders = tuple[Path, ...]
@@ -54,7 +54,7 @@ def _described(db: Connection, traits_version: int, within: Folders) -> tuple[st
     """Its snapshot's name, the SQL for its playable files, and all else that it depends on."""
     branches = roots.branches(db, within)
     wanted = condition(branch for branch in branches if branch.root.reachable)
-    name = "catalog" if branches == roots.branches(db) else "catalog of some folders"
+    name = CATALOG if branches == roots.branches(db) else "catalog of some folders"
     versions = _VERSION, traits_version, songs.VERSION, sound.RECIPE
     return name, wanted, f"{versions} {wanted} {_FIELDS}"
 
