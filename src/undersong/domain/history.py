@@ -87,7 +87,7 @@ class History:
 
     def filled(self, start: int, later: "History") -> Self:
         """Its first rows and then the later ones, which are written over its spare rows."""
-        end, made = start + len(later), []
+        end, made = start + len(later), list[Any]()
         for column, more in zip(
             self[:end].columns().values(), later.columns().values(), strict=True
         ):

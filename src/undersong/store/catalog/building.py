@@ -36,7 +36,10 @@ def build(copies: Iterable[Copy]) -> Catalog:
         audible=np.stack([columns.pop("start_s"), columns.pop("end_s")], axis=1),
         labels=Words(codes.copy(), tuple(found.codes)),
         labelled=rows[labelled],
-        **{name: _groups(facts[name][best]) for name in ("artist", "album", "genre", "song")},
+        artist=_groups(facts["artist"][best]),
+        album=_groups(facts["album"][best]),
+        genre=_groups(facts["genre"][best]),
+        song=_groups(facts["song"][best]),
         **columns,
         **{name: _matrix(data, len(facts))[best] for name, data in found.vectors.items()},
     )
