@@ -113,11 +113,8 @@ def _the_one(context: Context, name: str, found: list[Place]) -> Place:
 
 
 def _show(context: Context, stay: Stay) -> None:
-    dates = {
-        "from": None if stay.first == date.min else stay.first.isoformat(),
-        "until": None if stay.last == date.max else stay.last.isoformat(),
-    }
-    context.show(asdict(stay.place) | dates, str(stay))
+    first, last = stay.ends
+    context.show(asdict(stay.place) | {"from": first, "until": last}, str(stay))
 
 
 def _fetch(library: "Library", at: datetime) -> None:

@@ -38,9 +38,17 @@ class Stay:
     first: date = date.min
     last: date = date.max
 
+    @property
+    def ends(self) -> tuple[str | None, str | None]:
+        """The first and last day, as in 2021-03-31, with None for an open end."""
+        return (
+            None if self.first == date.min else self.first.isoformat(),
+            None if self.last == date.max else self.last.isoformat(),
+        )
+
     def __str__(self) -> str:
-        since = "" if self.first == date.min else f" from {self.first}"
-        until = "" if self.last == date.max else f" until {self.last}"
+        first, last = self.ends
+        since, until = f" from {first}" if first else "", f" until {last}" if last else ""
         return self.place.name + since + until
 
 

@@ -8,7 +8,7 @@ _PLAIN = str.maketrans(
     {"ø": "o", "đ": "d", "ð": "d", "ł": "l", "æ": "ae", "œ": "oe", "þ": "th", "\u0131": "i"}
     | dict.fromkeys("'\u2019", "")
 )
-_ACCENTS = re.compile("[\u0300-\u036f]")
+ACCENTS = re.compile("[\u0300-\u036f]")
 _SEPARATORS = re.compile(r"[\x00-/:-@\[-`{-\xbf\u2000-\u206f\u3000-\u3002\ud800-\udfff]+")
 # Control characters, line breaks, and the marks that reverse the direction of what follows.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
@@ -22,7 +22,7 @@ def fold(name: str) -> str:
     """
     if name.isascii():
         return _SEPARATORS.sub(" ", name.lower().replace("'", "")).strip()
-    letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold()).translate(_PLAIN)
+    letters = ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold()).translate(_PLAIN)
     return _SEPARATORS.sub(" ", letters).strip()
 
 

@@ -4,11 +4,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from undersong.names import fold
+from undersong.names import ACCENTS, fold
 from undersong.names.brackets import pieces, signs, translates
 
 _PLAIN = re.compile(r"(?:the )?(?=[a-z0-9])([a-z ',.!?]*\d*[a-z ',.!?]*)")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _DASH = re.compile(r"\s+[-\u2010-\u2015]\s+")
 _CLAUSES = re.compile(rf"{_DASH.pattern}|\s/\s|;")
 # Without brackets, so with care for "50 Ft. Queenie" and "A Feat of Strength".
@@ -59,7 +58,7 @@ def title_keys(title: str) -> tuple[str, ...]:
     """One key for each script that the title gives, with any Latin one last."""
     title = title.lower()
     # Most titles need none of the rules, and a library has a hundred thousand.
-    bare = title if title.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", title))
+    bare = title if title.isascii() else ACCENTS.sub("", unicodedata.normalize("NFD", title))
     if plain := _PLAIN.fullmatch(bare):
         words = plain[1].encode().translate(_SIGNS_AS_SPACES, b"'").decode().split()
         if _RULED.isdisjoint(words):

@@ -10,7 +10,7 @@ from typing import Any
 from undersong.domain.sound import Descriptor, Traits
 
 TRAIT_COLUMNS = tuple(field.name for field in fields(Traits))
-_VECTORS = ("archetypes", "timbre", "embedding")
+VECTORS = ("archetypes", "timbre", "embedding")
 _SPANS = ("audible", "choruses")
 # More digits than a float32 holds would only be noise in the JSON.
 _VECTOR_DIGITS = 5
@@ -52,7 +52,7 @@ def knows_opening(db: Connection, opening: str) -> bool:
 
 def save_traits(db: Connection, track: str, version: int, traits: Traits) -> None:
     values = {column: getattr(traits, column) for column in TRAIT_COLUMNS}
-    values |= {column: array("f", values[column]).tobytes() for column in _VECTORS}
+    values |= {column: array("f", values[column]).tobytes() for column in VECTORS}
     values |= {column: json.dumps(values[column]) for column in _SPANS}
     db.execute(
         f"""INSERT OR REPLACE INTO traits (track, version, {", ".join(values)})
@@ -64,7 +64,7 @@ def save_traits(db: Connection, track: str, version: int, traits: Traits) -> Non
 def traits_from(row: Iterable[Any]) -> Traits:
     """From the values of `TRAIT_COLUMNS`."""
     values = dict(zip(TRAIT_COLUMNS, row, strict=True))
-    for column in _VECTORS:
+    for column in VECTORS:
         values[column] = tuple([round(x, _VECTOR_DIGITS) for x in array("f", values[column])])
     values["audible"] = tuple(json.loads(values["audible"]))
     values["choruses"] = tuple(map(tuple, json.loads(values["choruses"])))

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from undersong.store.analyses import VECTORS
+
 _TRAITS = (
     *("duration_s", "loudness_lufs", "surge_lu", "bpm", "valence", "arousal", "energy"),
     *("danceability", "acousticness", "instrumentalness", "speechiness"),
@@ -13,7 +15,6 @@ NUMBERS = {name: name for name in (*_TRAITS, "year")} | {
     "end_s": "json_extract(audible, '$[1]')",
     "first_chorus_end_s": "json_extract(choruses, '$[0][1]')",
 }
-VECTORS = "archetypes", "timbre", "embedding"
 
 
 class Copy(NamedTuple):

@@ -10,7 +10,8 @@ import numpy as np
 from undersong.domain.lookup import digest
 from undersong.domain.remote import SERVER
 from undersong.names import labels, songs
-from undersong.store.catalog.copies import NUMBERS, VECTORS, Copy
+from undersong.store.analyses import VECTORS
+from undersong.store.catalog.copies import NUMBERS, Copy
 
 _FACTS = np.dtype(
     [

@@ -87,7 +87,5 @@ def weather_routes(station: Station) -> APIRouter:
 
 
 def _stay_view(stay: Stay) -> dict[str, Any]:
-    return asdict(stay.place) | {
-        "first": None if stay.first == date.min else stay.first.isoformat(),
-        "last": None if stay.last == date.max else stay.last.isoformat(),
-    }
+    first, last = stay.ends
+    return asdict(stay.place) | {"first": first, "last": last}
