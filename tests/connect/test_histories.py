@@ -140,6 +140,7 @@ def test_json_is_read_alike_wherever_its_chunks_end(read, monkeypatch, layout):
     "content",
     [
         "Name,Artist,Album,Time\nTide,Ada,Harbour,3:20\n",
+        "Name,Artist,Time\nTide,Ada,200.0\nSalt,Ada,2.01E+02\nSand,Ada,n/a\n",
         "Title,Artist,Date\nTide,Ada,1999\n",
         "Title,Artist,Album,Added At\nTide,Ada,Harbour,2030-01-07 12:00\n",
         "date,temperature,rain,sunrise\n2030-01-07,4,0,2030-01-07T08:01\n",

@@ -46,6 +46,11 @@ def test_the_same_two_days_are_read_from_any_layout_and_units(text):
     assert_values(found, temp_c=[20, 30], precip_mm=[0, 25.4], rain=[0, 1], snow=[0, 0])
 
 
+def test_a_zone_as_a_header_and_an_event_may_be_in_any_case_and_width():
+    found = weather("est,temp_c,events\n2014-1-1,4,\uff32\uff41\uff49\uff4e\n2014-1-2,5,\n")
+    assert_values(found, rain=[1, 0])
+
+
 def test_weather_undergrounds_events_traces_and_sentinels():
     found = weather(
         "EST,Max TemperatureF,Mean TemperatureF,MeanDew PointF, Max Humidity, Mean Humidity,"

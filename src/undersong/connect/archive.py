@@ -65,7 +65,11 @@ class Archive:
 
     @property
     def manifest(self) -> dict[str, Any]:
-        return dict(json.loads("".join(islice(self.read(_MANIFEST), _LINES_AT_ONCE))))
+        text = "".join(islice(self.read(_MANIFEST), _LINES_AT_ONCE))
+        self.place = f"{_MANIFEST}: "
+        found = dict(json.loads(text))
+        self.place = ""
+        return found
 
     def has(self, part: str) -> bool:
         return (self._top / f"{part}.jsonl").is_file()

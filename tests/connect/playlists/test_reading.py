@@ -71,8 +71,9 @@ def test_an_xspf_gives_its_file_before_its_stream(read, namespace):
         "title;artist;album;isrc;duration\nÉcho, écho;Ada;Été;XX1;205s\n",
         'My list\n\nSong,Artist,Album,Length\n"Écho, écho",Ada,Été,3:25\n',
         'Title,Artist,Album,Duration\n"Écho, écho",Ada,Été,205000\n',
+        'Title,Artist,Album,Duration (ms)\n"Écho, écho",Ada,Été,205000 ms\n',
     ],
-    ids=["Exportify", "iTunes", "Soundiiz", "typed", "milliseconds"],
+    ids=["Exportify", "iTunes", "Soundiiz", "typed", "milliseconds", "a unit"],
 )
 def test_the_tables_of_other_programs_are_read(read, text):
     assert read("a.csv", text, "utf-16").entries == [Entry(**ECHO)]

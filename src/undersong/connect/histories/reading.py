@@ -33,7 +33,7 @@ _MARGIN = 1.2
 """For rows that are longer further on than at a table's start."""
 _NAMED_AS_HISTORY = re.compile(r"(?:history|endsong)[^/]*$", re.IGNORECASE)
 # What a playlist has under "Date" or "Time".
-_YEAR_OR_LENGTH = r"^(?:\d{1,4}|\d\d?(?::\d\d){1,2})$"
+_YEAR_OR_LENGTH = r"^(?:\d{1,4}(?:[.,]\d+)?(?:[Ee]\+0[0-3])?|\d\d?(?::\d\d){1,2})$"
 _DATE_AND_TIME = re.compile(r"(?:\d{4}|\d[-/.]\w+[-/.]\d).*\d:\d\d")
 _NO_HISTORY = (
     "it holds no plays that are known here, so give an export of Spotify, Last.fm or ListenBrainz, "
@@ -150,7 +150,7 @@ def _recognised(table: Table) -> tuple[Layout, Columns] | None:
         if columns is None:
             continue
         dates = columns["date"].head(_SAMPLE).drop_nulls()
-        if dates.is_empty() or not dates.str.contains(_YEAR_OR_LENGTH).all():
+        if 2 * dates.str.contains(_YEAR_OR_LENGTH).sum() <= len(dates):
             return layout, columns
     # Under any header, a fourth column of times is something else, such as the sunrise.
     fourth = [row[3] for row in table.head() if len(row) > 3 and row[3]]

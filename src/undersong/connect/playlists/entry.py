@@ -64,8 +64,10 @@ def seconds(text: str, *, unit_s: float = 1.0) -> float | None:
     """A number of units, or a time such as 3:25. None for -1 and whatever else means unknown."""
     if clock := _CLOCK.fullmatch(text := unicodedata.normalize("NFKC", text).strip()):
         return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + int(clock[3])
+    if text.endswith("s"):
+        text, unit_s = (text[:-2], 0.001) if text.endswith("ms") else (text[:-1], 1.0)
     try:
-        number = float(text.replace(",", ".").removesuffix("s"))
+        number = float(text.replace(",", "."))
     except ValueError:
         return None
     return number * unit_s if 0 <= number < math.inf else None

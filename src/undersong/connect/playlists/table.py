@@ -80,12 +80,12 @@ def _columns(table: "Table", faults: dict[int, str]) -> "Columns | None":
 
 
 def _entries(columns: "Columns") -> Iterator[Entry]:
-    fields = "location", "artist", "title", "album", "duration", "start", "end"
+    fields = "location", "artist", "title", "album", "duration", "duration_ms", "start", "end"
     texts = [map(_from_text, columns[field].fill_null("")) for field in fields]
     milliseconds = columns.numbers("duration_ms", whole=True)
     for ms, *cells in zip(milliseconds, *texts, strict=True):
-        location, artist, title, album, duration, start, end = cells
-        duration_s = ms / 1000 if ms else seconds(duration)
+        location, artist, title, album, duration, written_ms, start, end = cells
+        duration_s = ms / 1000 if ms else seconds(written_ms, unit_s=0.001) or seconds(duration)
         if duration_s and duration_s >= _SURELY_MS:
             duration_s /= 1000
         if location or title or artist:

@@ -2,12 +2,15 @@
 
 import polars as pl
 
+_GROUP = r"(\d)[ '\u2019](\d{3})"
+
 
 def plain(text: pl.Series) -> pl.Series:
     """The same numbers with an ASCII minus in front, and no spaces or apostrophes in them."""
     return (
         text.str.replace_all("[\u2212\u2013]", "-")
-        .str.replace_all(r"(\d)[ '\u2019](\d{3})", "${1}${2}")
+        .str.replace_all(_GROUP, "${1}${2}")
+        .str.replace_all(_GROUP, "${1}${2}")  # Matches cannot overlap, so every other one is left.
         .str.replace(r"^\((.+)\)$|^(.+)-$", "-${1}${2}")
     )
 

@@ -72,7 +72,8 @@ def as_numbers(columns: Columns, field: str) -> Columns:
 
 def events(text: pl.Series) -> dict[Variable, Floats]:
     """What words such as "Fog-Rain" say. A blank says that nothing happened."""
-    words = text.fill_null("").str.to_lowercase().str.replace_all(r"no \w+|(snow) showers?", "$1")
+    words = text.fill_null("").str.normalize("NFKC").str.to_lowercase()
+    words = words.str.replace_all(r"no \w+|(snow) showers?", "$1")
     return {
         event: words.str.contains(pattern).cast(pl.Float64).to_numpy()
         for event, pattern in _WORDS.items()

@@ -41,7 +41,7 @@ _PATTERNS = {
     for quantity, (stem, measure) in _QUANTITIES.items()
 }
 _LONGEST = 60
-_ZONE = re.compile(r"[A-Z]{1,3}[SDE]T|GMT|UTC|MSK")
+_ZONE = re.compile(r"[A-Z]{1,3}[SDE]T|GMT|UTC|MSK", re.IGNORECASE)
 """Weather Underground heads its dates with the name of their time zone."""
 
 SPELLINGS = {
