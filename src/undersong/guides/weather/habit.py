@@ -43,7 +43,9 @@ class _Index:
 
     def before(self, song: Rows, day: Rows) -> Rows:
         """How many entries come before this day of this song."""
-        return np.searchsorted(self.keys, song * self._stride + np.maximum(day, 0))
+        wanted = song * self._stride + np.maximum(day, 0)
+        # One song's days in turn take the same path through the keys, which is then in the cache.
+        return np.asarray(self.keys.searchsorted(wanted.T).T, order="C")
 
     def holds(self, song: Rows, day: Rows) -> Mask:
         found = self.keys.take(self.before(song, day), mode="clip")
