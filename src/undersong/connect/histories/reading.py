@@ -17,6 +17,7 @@ from undersong.connect.histories.records import BadJsonError, is_json, records
 from undersong.connect.tables import (
     LARGEST_BYTES,
     MOST_FAULTS,
+    MOST_LINES,
     BadTableError,
     Columns,
     Table,
@@ -24,6 +25,7 @@ from undersong.connect.tables import (
     fold_header,
     parse_table,
 )
+from undersong.connect.text import count_lines
 from undersong.domain.clock import local_time, utc_offset_s
 from undersong.domain.listen import Outcome
 
@@ -172,7 +174,7 @@ def _read_table(file: IO[bytes], name: str, date_order: str | None) -> Log | Non
     if _TRIED_FROM_BYTES < len(content) <= LARGEST_BYTES:
         faults = _count_faults(content[:_START_BYTES], name, date_order)
         enough = _START_BYTES * (2 + round(_MARGIN * MOST_FAULTS / max(faults, 1)))
-        if enough < len(content) / 2:
+        if enough < len(content) / 2 and count_lines(content) <= MOST_LINES:
             _count_faults(content[:enough], name, date_order)
     return _log_of_table(content, name, date_order)
 

@@ -7,12 +7,13 @@ from undersong.connect.tables.errors import (
     TooManyFaultsError,
     note_fault,
 )
-from undersong.connect.tables.reading import LARGEST_BYTES, parse_table, read_table
+from undersong.connect.tables.reading import LARGEST_BYTES, MOST_LINES, parse_table, read_table
 from undersong.connect.tables.table import Table, fold_header
 
 __all__ = [
     "LARGEST_BYTES",
     "MOST_FAULTS",
+    "MOST_LINES",
     "BadTableError",
     "Columns",
     "Table",
