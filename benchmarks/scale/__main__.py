@@ -2,8 +2,8 @@
 
     python -m benchmarks.scale HOME... [--only PATTERN]
 
-Each HOME comes from `benchmarks.generate`, the smallest first. It gains only snapshots and four
-years of made-up weather, since the operations run on one copy of its store, in a folder beside it.
+Each HOME comes from `benchmarks.generate`, the smallest first. It gains only snapshots: the
+operations run on one copy of its store, with four years of made-up weather, in a folder beside it.
 Allow for five times the store's size there. Each runs once, with the snapshots as a scan leaves
 them, and memory is the highest resident size of the command or the server, with its workers.
 

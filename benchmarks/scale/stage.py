@@ -65,8 +65,6 @@ class Stage(ExitStack):
         self.last: Any = None
         """What the last route or call gave."""
         with Library(original) as library:
-            if not list(library.imports):
-                import_weather(library)
             warm(library)
         shutil.copytree(library.home.cache, self.home / library.home.cache.name)
         shutil.copy(library.home.database, self.home)
@@ -74,6 +72,7 @@ class Stage(ExitStack):
         # Today's backup, so that none is made in passing. Backups are only read or unlinked.
         (backups := self.library.database.backups).mkdir()
         (backups / f"library-{local_time().date()}.db").hardlink_to(library.home.database)
+        import_weather(self.library)
         self.known: list[Track] = list(islice(self.library.tracks(), _KNOWN))
         self.first, self.second = self.known[0], self.known[-1]
         self.word = self.first.title.split()[0]
