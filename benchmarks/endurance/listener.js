@@ -6,13 +6,24 @@ const EVERY = { skip: 7, keep: 11, overlap: 13, seek: 17, pause: 19, panel: 23, 
 const FIRST_LEAP_S = 3;
 /** The next track starts a second before this one's end, at an alarm that must have time to ring. */
 const BEFORE_OVERLAP_S = 1.2;
+/** A leap to the very end of what is held would leave nothing to play. */
+const TAPE_MARGIN_S = 0.3;
 /** The keys of the history, the albums, the map, the situation and the settings. */
 const PANELS = "havo,";
 const PATIENCE_MS = 120_000;
 
 const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
-const next = (element, type) =>
-  new Promise((resolve) => element.addEventListener(type, resolve, { once: true }));
+const isTape = (element) => element.src.startsWith("blob:");
+
+/** Resolves to the type of the first of these events. */
+function next(element, ...types) {
+  const listening = new AbortController();
+  return new Promise((resolve) => {
+    for (const type of types) {
+      element.addEventListener(type, () => resolve(type), { signal: listening.signal });
+    }
+  }).finally(() => listening.abort());
+}
 
 let [heard, lastEntry, voice] = [0, null, null];
 let [onHeard, goOn] = [() => {}, () => {}];
@@ -44,16 +55,16 @@ HTMLMediaElement.prototype.play = function () {
 const send = window.fetch;
 window.fetch = async (url, init) => {
   const answer = await send(url, init);
-  const { entry, position_s } = url.startsWith("api/session/progress") ? JSON.parse(init.body) : {};
+  const { entry } = url.startsWith("api/session/progress") ? JSON.parse(init.body) : {};
   if (entry && entry !== lastEntry) {
     lastEntry = entry;
     onHeard(++heard);
-    hear(voice, position_s, heard);
+    hear(voice, heard);
   }
   return answer;
 };
 
-async function hear(element, position_s, track) {
+async function hear(element, track) {
   const isDue = (act) => track % EVERY[act] === 0;
   if (track >= limit) {
     await new Promise((resolve) => {
@@ -75,9 +86,24 @@ async function hear(element, position_s, track) {
     press("ArrowRight");
     await next(element, "seeked");
   }
-  // An album is one stream, whose time runs on from track to track.
-  if (element.src.startsWith("blob:")) element.currentTime += LENGTH_S - position_s;
-  else element.currentTime = LENGTH_S - (isDue("overlap") ? BEFORE_OVERLAP_S : 0);
+  if (isTape(element)) return runThrough(element, track);
+  if (isDue("overlap")) {
+    element.currentTime = LENGTH_S - BEFORE_OVERLAP_S;
+    if ((await next(element, "seeked", "error")) === "seeked") return;
+    // Chromium cannot seek to some of a FLAC's last frames. The page then takes a transcoding.
+    await next(element, "seeked");
+  }
+  element.currentTime = LENGTH_S;
+}
+
+/** An album is one stream, of which the page holds only the next stretch. */
+async function runThrough(element, track) {
+  while (heard === track && isTape(element)) {
+    const { buffered, currentTime } = element;
+    const held_s = buffered.length && buffered.end(buffered.length - 1);
+    if (held_s - currentTime > 1) element.currentTime = held_s - TAPE_MARGIN_S;
+    await next(element, "timeupdate");
+  }
 }
 
 async function queueAlbum(track) {
