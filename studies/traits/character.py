@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from studies.traits import mood
 from studies.traits.clips import Clips, stacked
-from studies.traits.fitting import GROUPS, rating, scaling, tagged
+from studies.traits.fitting import GROUPS, rating, scaling, steadying, tagged
 from undersong.audio.models.projection import Rating
 from undersong.audio.texture import GLIDES
 
@@ -28,7 +28,7 @@ _LOGITS = np.linspace(-8, 8, 33)
 def energy(musifeast: Clips, quadrants: Clips, spotify: np.ndarray) -> Rating:
     """The part of arousal that lies in how bright, noisy and dense the sound is."""
     arousal = mood.labels(musifeast, quadrants)[:, 1]
-    return _spread(stacked(musifeast, quadrants), arousal, _DENSITY, spotify)
+    return _spread((musifeast, quadrants), arousal, _DENSITY, spotify)
 
 
 def danceability(musifeast: Clips, quadrants: Clips, spotify: np.ndarray) -> Rating:
@@ -38,7 +38,7 @@ def danceability(musifeast: Clips, quadrants: Clips, spotify: np.ndarray) -> Rat
         tagged(genres, "Dance", "Funk", "Hip-hop", "Rap", "Reggae"),
         tagged(genres, "Ambient", "Classical", "Film", "Metal", "New Age", "Avant-Garde"),
     )
-    return _spread(stacked(musifeast, quadrants), sides, _RHYTHM, spotify)
+    return _spread((musifeast, quadrants), sides, _RHYTHM, spotify)
 
 
 def acousticness(musifeast: Clips, quadrants: Clips, spotify: np.ndarray) -> Rating:
@@ -51,7 +51,7 @@ def acousticness(musifeast: Clips, quadrants: Clips, spotify: np.ndarray) -> Rat
         & ~tagged(genres, "New Age")
         | np.pad(angry_rock, (len(musifeast), 0)),
     )
-    return _spread(stacked(musifeast, quadrants), sides, tuple(GROUPS), spotify)
+    return _spread((musifeast, quadrants), sides, tuple(GROUPS), spotify)
 
 
 def ratings(musifeast: Clips, quadrants: Clips, spotify: dict) -> dict[str, Rating]:
@@ -75,11 +75,12 @@ def instrumentalness(musifeast: Clips, quadrants: Clips, voices: Clips) -> Ratin
             voices.features[np.isin(voices["kind"], ["solo", "field"])],
         ]
     )
-    scale, heard = scaling(stacked(musifeast, quadrants)), np.isin(GROUPS, _VOICE)
-    scores = scale.standardise(np.vstack([voiceless, quadrants.features[sung]])) * heard
+    scale = scaling(stacked(musifeast, quadrants))
+    heard = np.isin(GROUPS, _VOICE)[:, None] * steadying(scale, musifeast)
+    scores = scale.standardise(np.vstack([voiceless, quadrants.features[sung]])) @ heard
     model = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced", max_iter=500)
     model.fit(scores, np.arange(len(scores)) < len(voiceless))
-    return rating(scale, model.coef_[0], _LOGITS - model.intercept_, expit(_LOGITS))
+    return rating(scale, heard @ model.coef_[0], _LOGITS - model.intercept_, expit(_LOGITS))
 
 
 def _sides(high: np.ndarray, low: np.ndarray) -> np.ndarray:
@@ -88,10 +89,12 @@ def _sides(high: np.ndarray, low: np.ndarray) -> np.ndarray:
 
 
 def _spread(
-    features: np.ndarray, targets: np.ndarray, groups: tuple[str, ...], spotify: np.ndarray
+    sets: tuple[Clips, ...], targets: np.ndarray, groups: tuple[str, ...], spotify: np.ndarray
 ) -> Rating:
     """A ridge regression, whose percentiles among the clips become Spotify's."""
-    scale, known = scaling(features), ~np.isnan(targets)
-    scores = scale.standardise(features) * np.isin(GROUPS, groups)
-    axis = Ridge(_PENALTY).fit(scores[known], targets[known]).coef_
+    features, known = stacked(*sets), ~np.isnan(targets)
+    scale = scaling(features)
+    scores = scale.standardise(features)
+    heard = np.isin(GROUPS, groups)[:, None] * steadying(scale, *sets)
+    axis = heard @ Ridge(_PENALTY).fit(scores[known] @ heard, targets[known]).coef_
     return rating(scale, axis, *(np.percentile(x, _PERCENTILES) for x in (scores @ axis, spotify)))

@@ -13,12 +13,14 @@ CH-Naveen/Song-Prediction-Thompson-Sampling and z404/cadence-backend). AUDIO hol
     voices     what `studies.traits.make_voices` makes
 
 Descriptors are cached in AUDIO/.cache for as long as the code that measures them is unchanged.
+The ffmpeg program makes the copies in other formats.
 """
 
 import argparse
 import csv
 import gzip
 import hashlib
+import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -49,6 +51,12 @@ TRAITS = (
     "speechiness",
 )
 
+MP3 = "128 kbit.mp3"
+# Options for the ffmpeg program
+COPIES = {"6 dB quieter.flac": "-af volume=-6dB -sample_fmt s16", MP3: "-b:a 128k"}
+# The clips whose MP3s the fits may see, and those whose copies are measured. None is in both.
+FITTED_COPIES, MEASURED_COPIES = slice(1, None, 4), slice(0, None, 8)
+
 _NOT_MEASURING = {
     "models",
     "synth",
@@ -68,6 +76,8 @@ class Clips:
     tracks: list[Track]
     features: np.ndarray
     labels: dict[str, np.ndarray]
+    recoded: np.ndarray
+    """The features of each track as an MP3, or NaN where none was made."""
 
     def __len__(self) -> int:
         return len(self.tracks)
@@ -78,7 +88,7 @@ class Clips:
     def where(self, chosen: np.ndarray) -> "Clips":
         tracks = [track for track, keep in zip(self.tracks, chosen, strict=True) if keep]
         labels = {name: column[chosen] for name, column in self.labels.items()}
-        return Clips(tracks, self.features[chosen], labels)
+        return Clips(tracks, self.features[chosen], labels, self.recoded[chosen])
 
 
 class Collection:
@@ -93,10 +103,23 @@ class Collection:
         """A file's parts between these cuts."""
         return self._describe(str(path), path.stat().st_size, tuple(cuts_s), _code_state())
 
+    def copy(self, original: Path, name: str) -> Track:
+        """A file, changed as one of the `COPIES`."""
+        copy = self.audio / ".cache" / "copies" / f"{original.stem} {name}"
+        if not copy.exists():
+            copy.parent.mkdir(exist_ok=True)
+            options = ["-nostdin", "-v", "fatal", "-i", original, "-vn", *COPIES[name].split()]
+            subprocess.run(["ffmpeg", *options, copy], check=True)
+        return self.describe(copy)[0]
+
     def table(self, name: str) -> Clips:
         with (self.tables / "audio" / f"{name}.csv").open(encoding="utf-8") as file:
             rows = list(csv.DictReader(file))
-        return self._clips([row | {"path": self.audio / name / row["path"]} for row in rows])
+        clips = self._clips([row | {"path": self.audio / name / row["path"]} for row in rows])
+        if name == "musifeast":  # Its clips are stereo at the full rate, as libraries are.
+            paths = clips["path"][FITTED_COPIES]
+            clips.recoded[FITTED_COPIES] = [sound_features(self.copy(x, MP3)) for x in paths]
+        return clips
 
     def folder(self, name: str) -> Clips:
         """A file's `artist` is its folder, and its `kind` the folder above."""
@@ -120,7 +143,8 @@ class Collection:
 
 
 def clips_of(tracks: list[Track], rows: list[dict]) -> Clips:
-    return Clips(tracks, np.array([sound_features(track) for track in tracks]), _columns(rows))
+    features = np.array([sound_features(track) for track in tracks])
+    return Clips(tracks, features, _columns(rows), np.full_like(features, np.nan))
 
 
 def stacked(*sets: Clips) -> np.ndarray:

@@ -6,17 +6,35 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import GroupKFold
 
-from studies.traits.clips import Clips
+from studies.traits.clips import Clips, stacked
 from undersong.audio.models.features import named_features
 from undersong.audio.models.projection import Projection, Rating
 
 GROUPS = np.array([name for name, group in named_features(()).items() for _ in group])
 """The group of each of the `sound_features`."""
 
+# A direction in which an MP3 moves by a tenth of a standard deviation is penalised twice as much.
+# This halves the ratings' moves, and costs them no accuracy.
+_DRIFT_PENALTY = 100
+# There are fewer copies than features, so their covariances are only partly believed.
+_BELIEF = 0.7
+
 
 def scaling(features: np.ndarray) -> Projection:
     """Standardises (n_tracks, n_features), and has no axes yet."""
     return Projection(np.nanmean(features, axis=0), np.nanstd(features, axis=0), np.empty(0))
+
+
+def steadying(scale: Projection, *sets: Clips) -> np.ndarray:
+    """(n_features, n_features): shrinks standard scores in the directions that a codec moves them.
+
+    A penalised fit to the shrunken scores leans on other directions where it can.
+    """
+    features, recoded = stacked(*sets), np.vstack([clips.recoded for clips in sets])
+    drifts = (scale.standardise(recoded) - scale.standardise(features))[~np.isnan(recoded).all(1)]
+    moments = drifts.T @ drifts / max(len(drifts), 1)
+    variances, directions = np.linalg.eigh(moments * np.maximum(np.eye(len(moments)), _BELIEF))
+    return directions / np.sqrt(1 + _DRIFT_PENALTY * variances) @ directions.T
 
 
 def rating(scale: Projection, axis: np.ndarray, scores: ArrayLike, values: ArrayLike) -> Rating:

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 from studies.traits.clips import Clips, stacked
-from studies.traits.fitting import GROUPS, folds, scaling
+from studies.traits.fitting import GROUPS, folds, scaling, steadying
 from undersong.audio.models.projection import Mood, nearness
 
 CENTRES = 160  # One for every eight clips. More are no better.
@@ -44,7 +44,7 @@ def fit(musifeast: Clips, quadrants: Clips) -> Mood:
     features = stacked(musifeast, quadrants)
     scale = scaling(features)
     scores = scale.standardise(features)
-    relevance = _relevance()
+    relevance = _relevance(steadying(scale, musifeast).diagonal())
     points = scores * relevance
     centres = KMeans(CENTRES, init="random", n_init=1, random_state=0).fit(points).cluster_centers_
     variances, directions = np.linalg.eigh(nearness(centres, centres))
@@ -70,10 +70,10 @@ def fit(musifeast: Clips, quadrants: Clips) -> Mood:
     )
 
 
-def _relevance() -> np.ndarray:
+def _relevance(steadiness: np.ndarray) -> np.ndarray:
     """A large group of features counts for more than a small one, but not in proportion."""
     sizes = (GROUPS[:, None] == GROUPS).sum(axis=1)
-    relevance = sizes**-0.25 * np.where(np.isin(GROUPS, _TONAL), 1.5, 1)
+    relevance = steadiness * sizes**-0.25 * np.where(np.isin(GROUPS, _TONAL), 1.5, 1)
     return _REACH * relevance / np.linalg.norm(relevance)
 
 

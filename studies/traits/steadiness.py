@@ -3,7 +3,6 @@
 Moves are in percentile points among the clips of musifeast and quadrants.
 """
 
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from unittest.mock import patch
@@ -12,13 +11,11 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.stats import percentileofscore
 
-from studies.traits.clips import TRAITS, Collection, Track, traits_of
+from studies.traits.clips import COPIES, MEASURED_COPIES, TRAITS, Collection, Track, traits_of
 from undersong.audio.describe import describe
 from undersong.audio.meters import texture
 from undersong.audio.traits import derive
 
-# Options for the ffmpeg program
-COPIES = {"6 dB quieter.flac": "-af volume=-6dB -sample_fmt s16", "128 kbit.mp3": "-b:a 128k"}
 _MOST_POINTS = 5
 _CLIP_CUTS_S = (45, 75)
 _EXCERPT_CUTS_S = (8, 22)
@@ -33,12 +30,12 @@ def copies(collection: Collection) -> Iterator[tuple[str, list[Track], list[Trac
     """Of every GTZAN clip, which is lossless, every eighth of musifeast and a few whole tracks."""
     paths = [
         *collection.table("gtzan")["path"],
-        *collection.table("musifeast")["path"][::8],
+        *collection.table("musifeast")["path"][MEASURED_COPIES],
         *collection.folder("debs")["path"][::15],
     ]
     originals = [collection.describe(path)[0] for path in paths]
     for name in COPIES:
-        changed = [collection.describe(_copy(collection, path, name))[0] for path in paths]
+        changed = [collection.copy(path, name) for path in paths]
         yield Path(name).stem, originals, changed
 
 
@@ -57,15 +54,6 @@ def across_lengths(collection: Collection) -> None:
     with patch.object(texture, "SAMPLE_BLOCKS", 1000):
         complete = [describe(path).descriptors for path in songs["path"]]
     _compare(collection, "A song's sample of blocks against all", complete, songs.tracks)
-
-
-def _copy(collection: Collection, original: Path, name: str) -> Path:
-    copy = collection.audio / ".cache" / "copies" / f"{original.stem} {name}"
-    if not copy.exists():
-        copy.parent.mkdir(exist_ok=True)
-        options = ["-nostdin", "-v", "fatal", "-i", original, "-vn", *COPIES[name].split()]
-        subprocess.run(["ffmpeg", *options, copy], check=True)
-    return copy
 
 
 def _compare(collection: Collection, title: str, before: list[Track], after: list[Track]) -> None:
