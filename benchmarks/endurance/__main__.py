@@ -1,6 +1,7 @@
 """What the server and Chromium hold over one long session. It fails unless all of that is flat.
 
-    python -m benchmarks.endurance [--tracks 5000] [--library 10000] [--chromium PROGRAM]
+    python -m benchmarks.endurance [--tracks 5000] [--library 10000] [--patience 120]
+        [--chromium PROGRAM]
 
 The library is generated, and its files are real. The player fetches, decodes and sounds each
 track, and a simulated listener (`listener.js`) then moves its clock on, which the page takes for
@@ -25,6 +26,7 @@ from benchmarks.generate import generate
 from undersong import Library
 
 _SAMPLES = 25
+_MOST_STALLS = 10
 
 Readings = dict[str, dict[int, float]]
 """By gauge, and then by track."""
@@ -42,16 +44,24 @@ def served(home: Path) -> Iterator[tuple[str, int]]:
             server.terminate()
 
 
-def endure(page: DevTools, link: str, server: int, tracks: int) -> Readings:
+def endure(
+    page: DevTools, link: str, server: int, tracks: int, patience_s: float
+) -> tuple[Readings, int]:
+    """Also gives how often the music stalled, and had to be skipped."""
     listener = Path(__file__).with_name("listener.js").read_text()
     page.call("Page.enable")
     source = f"const LENGTH_S = {LENGTH_S};\n{listener}"
     page.call("Page.addScriptToEvaluateOnNewDocument", source=source)
     page.call("Page.navigate", url=link)
     readings: Readings = defaultdict(dict)
+    stalls = 0
     for sample in range(1, _SAMPLES + 1):
         track = tracks * sample // _SAMPLES
-        page.call("Runtime.evaluate", expression=f"listenUntil({track})", awaitPromise=True)
+        listen = {"expression": f"listenUntil({track}, {patience_s})", "awaitPromise": True}
+        while stall := page.call("Runtime.evaluate", **listen)["result"].get("value"):
+            print(stall, flush=True)
+            if (stalls := stalls + 1) == _MOST_STALLS:
+                sys.exit("The music keeps stalling.")
         read = gauges.of_page(page) | gauges.of_processes("Browser", page.process.pid)
         read |= gauges.of_processes("Server", server)
         if not readings:
@@ -59,13 +69,14 @@ def endure(page: DevTools, link: str, server: int, tracks: int) -> Readings:
         print(f"{track:6,}", *(f"{x:{len(k)},.0f}" for k, x in read.items()), sep="  ", flush=True)
         for gauge, value in read.items():
             readings[gauge][track] = value
-    return readings
+    return readings, stalls
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Watch for leaks over one long session.")
     parser.add_argument("--tracks", type=int, default=5000, help="to play")
     parser.add_argument("--library", type=int, default=10_000, help="its size, in tracks")
+    parser.add_argument("--patience", type=float, default=120, help="seconds, for each track")
     parser.add_argument("--chromium", default=shutil.which("chromium"), metavar="PROGRAM")
     options = parser.parse_args()
     if not options.chromium:
@@ -76,7 +87,7 @@ def main() -> None:
         home = Path(scratch, "home")
         generate(home, options.library, listens=0, make=Tunes(Path(scratch)))
         with served(home) as (link, server), chromium(options.chromium) as page:
-            readings = endure(page, link, server, options.tracks)
+            readings, stalls = endure(page, link, server, options.tracks, options.patience)
         with Library(home) as library:
             listens = library.listens()
 
@@ -88,6 +99,8 @@ def main() -> None:
         print(f"{gauge:18}{level:9,.1f}{slope:+9.2f} in 1,000 tracks")
     if growing := [gauge for gauge, trend in trends.items() if not trend.flat]:
         sys.exit(f"Growing by more than {gauges.FLAT:.0%} in 1,000 tracks: {', '.join(growing)}.")
+    if stalls:
+        sys.exit(f"Everything is flat, but the music stalled {stalls} times.")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,6 @@ const BEFORE_OVERLAP_S = 1.2;
 const TAPE_MARGIN_S = 0.3;
 /** The keys of the history, the albums, the map, the situation and the settings. */
 const PANELS = "havo,";
-const PATIENCE_MS = 120_000;
 
 const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
 const isTape = (element) => element.src.startsWith("blob:");
@@ -29,14 +28,26 @@ let [heard, lastEntry, voice] = [0, null, null];
 let [onHeard, goOn] = [() => {}, () => {}];
 let limit = 0;
 
-/** Resolves once so many tracks have sounded. The last one then plays at its own pace. */
-window.listenUntil = (track) =>
-  new Promise((resolve, reject) => {
+/**
+ * Resolves once so many tracks have sounded, and the last one then plays at its own pace. If none
+ * comes for too long, it resolves to how things stand, and skips.
+ */
+window.listenUntil = (track, patience_s) =>
+  new Promise((resolve) => {
     let timer;
+    const giveUp = async () => {
+      const session = await (await send("api/session")).json();
+      const { src, currentTime, paused, readyState, seeking } = voice ?? {};
+      const facts = ["paused", "position_s", "ending", "output", "now", "track", "path", "why"];
+      const element = JSON.stringify({ src, currentTime, paused, readyState, seeking });
+      const { textContent } = document.getElementById("status-text");
+      press("s");
+      resolve(`Stalled after ${heard}: ${JSON.stringify(session, facts)} ${element} ${textContent}`);
+    };
     onHeard = () => {
       clearTimeout(timer);
       if (heard >= track) resolve();
-      else timer = setTimeout(reject, PATIENCE_MS, new Error(`No track came after ${heard}.`));
+      else timer = setTimeout(giveUp, 1000 * patience_s);
     };
     limit = track;
     onHeard();
