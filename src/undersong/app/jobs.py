@@ -1,5 +1,6 @@
 """What a worker does with one file. The imports wait, so that only workers pay for them."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -110,4 +111,7 @@ def _fault_in_writing(target: Path, write: Callable[[], None]) -> OSError | None
         write()
     except OSError as error:
         return OSError(error.errno, error.strerror, str(target))
+    finally:
+        # PyAV's resamplers lie in cycles, which weigh megabytes and count as a few objects.
+        gc.collect()
     return None
