@@ -16,7 +16,7 @@ sense: .venv/installed
 # The tests start hundreds of processes, and each would compile the source if told to keep nothing.
 test: check
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 test-wheel: .venv/installed-dev
 	.ci/wheel $(BIN)/python

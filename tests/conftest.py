@@ -28,6 +28,8 @@ from undersong.app.home import Home
 from undersong.connect.open_meteo.calls import Service
 from undersong.sense.activitywatch import ADDRESS_VARIABLE
 
+pytest_plugins = ["tests.schedule"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -72,6 +74,8 @@ def _warm_workers(pytestconfig):
     with pytest.MonkeyPatch.context() as patch:
         usual = workers._start_pool
         patch.setattr(workers, "_start_pool", forks.start_pool)
+        # There is one server to fork from, and the code under test would choose its imports.
+        patch.setattr("multiprocessing.forkserver.set_forkserver_preload", lambda _: None)
         # For `tests.warm` to be found, whatever the first test's working folder.
         patch.setenv("PYTHONPATH", str(pytestconfig.rootpath), prepend=os.pathsep)
         yield usual
