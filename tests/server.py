@@ -1,11 +1,15 @@
 """Our server, started by its command."""
 
 import signal
+import ssl
 import sys
 from urllib.parse import parse_qs, urlsplit
 
 from tests.forks import Command
 from tests.waiting import until
+
+LOOPBACK = {"trust_env": False, "timeout": 60, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
+"""Options for httpx. The context is unused, but its own takes longer to make than most tests."""
 
 
 class Server(Command):

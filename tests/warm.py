@@ -11,15 +11,25 @@ gc.set_threshold(100_000)
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import chardet
+import keyring
+import PIL.ImageOps
 import pytest
 
+import benchmarks.limits
 import tests.faults.processes
 import tests.forks
+import undersong.app.analyze
 import undersong.app.browsing.browser
+import undersong.app.doctor
 import undersong.app.importing.dispatch
 import undersong.app.keeping.erasing
 import undersong.app.keeping.export
 import undersong.app.keeping.merge
+import undersong.app.playlist
+import undersong.app.welcome
+import undersong.audio.transcode
+import undersong.cli.client
 import undersong.cli.player
 import undersong.cli.scanning
 import undersong.web.server

@@ -128,33 +128,43 @@ def test_speech_is_set_aside_and_still_has_traits(tmp_path):
     assert_in_range(traits)
 
 
+def noise(time):
+    return np.random.default_rng(0).normal(0, 0.1, len(time))
+
+
+def phrases(time):
+    return time % 3 < 2.5
+
+
+def sung(time):
+    hz = 220 * 2 ** ((np.floor(1.5 * time) * 2 % 7 + 0.4 * np.sin(2 * np.pi * 5.5 * time)) / 12)
+    phase = 2 * np.pi * hz.cumsum() / 44_100
+    return phrases(time) * sum(0.1 / n * np.sin(n * phase) for n in range(1, 12))
+
+
 TIME = np.arange(21 * 44_100) / 44_100
-NOISE = np.random.default_rng(0).normal(0, 0.1, len(TIME))
-PHRASES = TIME % 3 < 2.5
-SUNG_HZ = 220 * 2 ** ((np.floor(1.5 * TIME) * 2 % 7 + 0.4 * np.sin(2 * np.pi * 5.5 * TIME)) / 12)
 WORDLESS = {
-    "noise": NOISE,
-    "a sine": 0.2 * np.sin(2 * np.pi * 440 * TIME),
-    "a metronome": NOISE * np.exp(-80 * (TIME % 0.5)),
-    "bursts at the rate of syllables": NOISE * PHRASES * np.sin(4 * np.pi * TIME) ** 2,
-    "a lone tune with vibrato and breaths": PHRASES
-    * sum(0.1 / n * np.sin(2 * np.pi * n * SUNG_HZ.cumsum() / 44_100) for n in range(1, 12)),
+    "noise": noise,
+    "a sine": lambda t: 0.2 * np.sin(2 * np.pi * 440 * t),
+    "a metronome": lambda t: noise(t) * np.exp(-80 * (t % 0.5)),
+    "bursts at the rate of syllables": lambda t: noise(t) * phrases(t) * np.sin(4 * np.pi * t) ** 2,
+    "a lone tune with vibrato and breaths": sung,
 }
 
 
 @pytest.mark.parametrize("name", WORDLESS)
 def test_sound_without_words_stays_playable(hear, name):
-    traits = hear(WORDLESS[name][None])
+    traits = hear(WORDLESS[name](TIME)[None])
     assert traits.set_aside is None
     assert_in_range(traits)
 
 
 def test_speechiness_stays_low_without_a_voice(hear):
-    assert hear(WORDLESS["a metronome"][None]).speechiness < 0.1
+    assert hear(WORDLESS["a metronome"](TIME)[None]).speechiness < 0.1
 
 
 def test_the_hiss_of_a_silent_track_is_not_rated(hear):
-    traits = hear(NOISE[None] / 10_000)
+    traits = hear(noise(TIME)[None] / 10_000)
     assert traits.set_aside == "silent"
     assert rated(traits) == rated(derive([]))
 

@@ -53,12 +53,12 @@ def open_tab(_playwright):
 
 @pytest.fixture(scope="session")
 def start_server(tmp_path_factory, _scanned_home):
-    """Serves a copy of the scanned home, which `prepare` may change first, within a `with`."""
+    """Serves a copy of the scanned home, which `furnish` may change first, within a `with`."""
 
-    def start_server(*options, prepare=lambda home: None):
+    def start_server(*options, furnish=lambda home: None, **how):
         home = shutil.copytree(_scanned_home, tmp_path_factory.mktemp("served") / "home")
-        prepare(home)
-        return sharing(home, *options)
+        furnish(home)
+        return sharing(home, *options, **how)
 
     return start_server
 

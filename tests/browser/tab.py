@@ -14,10 +14,18 @@ from playwright.sync_api import Locator, Page, expect
 PATIENCE_S = 60
 # -60 dB of full scale: far below any test's music, and above the tail of a fade.
 AUDIBLE = 1e-3
+# A look takes up to 20 ms of four processes' time.
+_LOOK_EVERY_MS = 60
 
 _AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-# Preloading writes inline styles, which the page forbids.
-_AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
+# Preloading writes inline styles, which the page forbids. The rules that can find nothing serious,
+# the selectors and the rest of the result would only take time.
+_AUDIT = """async (within) => {
+    const slight = axe._audit.rules.filter((x) => ["minor", "moderate"].includes(x.impact));
+    const rules = Object.fromEntries(slight.map((x) => [x.id, {enabled: false}]));
+    const options = {rules, resultTypes: ["violations"], preload: false, selectors: false};
+    return (await axe.run(within, options)).violations;
+}"""
 
 
 @dataclass(frozen=True)
@@ -66,7 +74,7 @@ class Tab:
         deadline = time.monotonic() + PATIENCE_S
         while not condition():
             assert time.monotonic() < deadline, f"Never saw {what}: {self.voices}"
-            self.page.wait_for_timeout(30)
+            self.page.wait_for_timeout(_LOOK_EVERY_MS)
 
     def hear(self, *, past_s: float = 0.0, after: dict[str, Any] | None = None) -> dict[str, Any]:
         """Wait until this tab sounds the session's entry and nothing else, and return the entry.
@@ -76,16 +84,17 @@ class Tab:
         state: dict[str, Any] = {}
 
         def is_heard() -> bool:
+            # The page is asked first, since that costs a quarter as much as asking the server.
+            voices, peak = self.page.evaluate("[probe.voices(), probe.peak()]")
+            if len(voices) != 1 or voices[0]["position_s"] <= past_s or peak <= AUDIBLE:
+                return False
             state.update(self.state)
-            now, voices = state["now"], self.voices
+            now = state["now"]
             return (
                 state["sounding"]
                 and state["position_s"] > past_s
                 and not (after and now["id"] == after["id"])
-                and len(voices) == 1
-                and now["track"]["id"] in voices[0].url
-                and voices[0].position_s > past_s
-                and self.audible
+                and now["track"]["id"] in voices[0]["url"]
             )
 
         self.until(is_heard, f"one track sounding past {past_s} s")
@@ -118,9 +127,7 @@ class Tab:
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(_AXE.read_text())
         expect(self.page.locator(f"{within} [aria-busy]")).to_have_count(0)
-        # The rest of its result is large, and slow to carry over.
-        run = "(x) => axe.run(...x).then(({violations}) => violations)"
-        found = self.page.evaluate(run, [within, _AXE_OPTIONS])
+        found = self.page.evaluate(_AUDIT, within)
         serious = [x for x in found if x["impact"] in ("serious", "critical")]
         assert not serious, [(within, x["id"], x["nodes"][0]["html"]) for x in serious]
 

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.browsers import LAN_NAME, PHONE
 from tests.browser.tab import Tab
+from tests.web.household import cheap_hashes, rig_a_server  # noqa: F401
 from undersong import Library
 from undersong.app.accounts import Accounts
 from undersong.app.home import Home
@@ -36,7 +37,7 @@ class Visit(Tab):
 
 
 @pytest.fixture(scope="module")
-def served(start_server):
+def served(start_server, cheap_hashes):  # noqa: F811
     def add_the_owner(home):
         with Accounts(Home(home)) as accounts:
             accounts.add("olga", PASSWORD)
@@ -44,7 +45,8 @@ def served(start_server):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     url = f"http://{LAN_NAME}:{port}/music"
-    with start_server("--port", port, "--public-url", url, prepare=add_the_owner) as server:
+    options = "--port", port, "--public-url", url
+    with start_server(*options, furnish=add_the_owner, prepare=rig_a_server) as server:
         yield server
 
 

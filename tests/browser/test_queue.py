@@ -204,3 +204,10 @@ def test_axe_finds_nothing_serious_in_any_panel(own_tab, library, scheme, size):
             tab.audit("#browse")
         page.locator(f"#{name}").evaluate("(dialog) => dialog.close()")
     assert {"browse", "map", "menu", "queue"} < set(dialogs)
+
+
+def test_the_audit_would_notice_faint_text_and_a_nameless_button(open_tab):
+    tab = open_tab("about:blank")
+    tab.page.set_content('<main><p style="color: #eee">Faint</p><button></button></main>')
+    with pytest.raises(AssertionError, match=r"button-name.*color-contrast"):
+        tab.audit("main")

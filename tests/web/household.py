@@ -3,7 +3,6 @@
 import itertools
 import shutil
 import socket
-import ssl
 import threading
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -14,6 +13,8 @@ import uvicorn
 from argon2 import PasswordHasher, profiles
 from fastapi import FastAPI
 
+from tests.forks import warm_workers
+from tests.server import LOOPBACK
 from undersong import Library
 from undersong.app.accounts import Accounts, passwords
 from undersong.app.home import Address
@@ -24,15 +25,24 @@ from undersong.web.site import Site
 
 PASSWORD = "correct horse"
 
-_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Unused, but httpx is slow to make its own.
 _hosts = itertools.count(1)
+
+
+def hash_cheaply(assign=setattr):
+    """Real Argon2, at its least cost. The test behind nginx pays the real one."""
+    assign(passwords, "_hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
+
+
+def rig_a_server():
+    """For the `prepare` of one that is started by its command."""
+    warm_workers()
+    hash_cheaply()
 
 
 @pytest.fixture(scope="module", autouse=True)
 def cheap_hashes():
-    """Real Argon2, at its least cost. The test behind nginx pays the real one."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(passwords, "_hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
+        hash_cheaply(patch.setattr)
         yield
 
 
@@ -47,8 +57,7 @@ class Household:
 
     def stranger(self, **headers):
         url = f"http://127.0.0.1:{self.address.port}"
-        options = {"trust_env": False, "timeout": 60, "verify": _TLS}
-        return self.stack.enter_context(httpx.Client(base_url=url, headers=headers, **options))
+        return self.stack.enter_context(httpx.Client(base_url=url, headers=headers, **LOOPBACK))
 
     def afar(self):
         """Through the proxy, from an address of its own."""

@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from tests.open_meteo import Answer
+from tests.server import LOOPBACK
 from tests.web.shared import shared
 from undersong.connect.playlists import FORMATS
 from undersong.domain.mood import journey
@@ -32,8 +33,7 @@ def api(shared, request):
         base_url=link.join("/api"),
         headers={"Authorization": f"Bearer {link.params['token']}"},
         params={"profile": request.node.originalname},
-        trust_env=False,
-        timeout=60,
+        **LOOPBACK,
     ) as api:
         yield api
 

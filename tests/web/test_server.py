@@ -10,6 +10,7 @@ import httpx
 import pytest
 
 from tests.build import tone
+from tests.server import LOOPBACK
 from tests.waiting import until
 from undersong import Library
 from undersong.app.home import Home
@@ -22,9 +23,7 @@ from undersong.web.server import create_app
 
 def client(server, **options):
     headers = {"Authorization": f"Bearer {server.token}"}
-    return httpx.Client(
-        base_url=server.url, headers=headers, trust_env=False, timeout=60, **options
-    )
+    return httpx.Client(base_url=server.url, headers=headers, **LOOPBACK, **options)
 
 
 @pytest.fixture
@@ -40,7 +39,7 @@ def api(server):
 
 @pytest.fixture
 def stranger(server):
-    with httpx.Client(base_url=server.url, trust_env=False, timeout=60) as stranger:
+    with httpx.Client(base_url=server.url, **LOOPBACK) as stranger:
         yield stranger
 
 
