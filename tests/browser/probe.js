@@ -85,6 +85,13 @@ window.probe = {
   addresses: () => [...addresses.values()],
   elements: () => elements.size,
   loaded: () => channels.filter((x) => x.readyState === x.HAVE_ENOUGH_DATA && !x.seeking).length,
+  /** The most seconds of sound that any element has ready. */
+  ready: () =>
+    Math.max(
+      ...channels.map(({ buffered: all, currentTime }) =>
+        all.length ? all.end(all.length - 1) - currentTime : 0,
+      ),
+    ),
   voices: () =>
     [...elements]
       .filter((element) => !element.paused)

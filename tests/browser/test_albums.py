@@ -79,6 +79,8 @@ def test_the_measure_sees_a_gap_and_a_single_lost_sample():
 def test_a_tone_that_is_split_into_tracks_plays_as_one(albums, own_tab, library, album):
     tracks = albums[album]
     cue_up(own_tab, [x.id for x in tracks], 9.5)
+    # The second track is too short for the third to be fetched while it plays.
+    own_tab.until(lambda: own_tab.page.evaluate("probe.ready()") > 9, "all three on the tape")
     own_tab.post("session/resume")
     found = recording.flaws(*recording.take(own_tab, 1.7))
     print(f"\n{album}: {found}")
@@ -102,6 +104,7 @@ def test_a_track_that_is_removed_from_an_album_is_taken_off_the_tape(albums, own
     with tab.page.expect_response(f"**/{tracks[1]}/pieces/1"):
         cue_up(tab, tracks, 9)
     tab.page.locator("#coming-rows li").first.get_by_role("button", name="Remove").click()
+    tab.until(lambda: 9 < tab.page.evaluate("probe.ready()") < 9.5, "the other two on the tape")
     tab.button("Play").click()
 
     found, cycle_s = recording.flaws(*recording.take(tab, 1.6)), 1 / recording.HERTZ

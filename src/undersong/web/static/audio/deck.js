@@ -87,13 +87,14 @@ export class Deck {
   }
 
   /**
-   * Say what comes next. Gives whether this deck will run on into it, so that it needs no other.
-   * @param {Entry | undefined} entry
+   * Say what is coming. Gives whether this deck will run on into the next, so that it needs no other.
+   * @param {Entry[]} coming
    */
-  precede(entry) {
+  precede(coming) {
     const { tape } = this.#source;
     if (!tape) return false;
-    tape.following = entry?.gapless && entry.gain_db === this.entry.gain_db ? entry : undefined;
+    const gap = coming.findIndex((entry) => !entry.gapless || entry.gain_db !== this.entry.gain_db);
+    tape.precede(gap < 0 ? coming : coming.slice(0, gap));
     return Boolean(tape.following);
   }
 

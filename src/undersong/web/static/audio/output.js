@@ -17,8 +17,8 @@ export class Output {
   #fading = null;
   /** @type {string | null} The entry that will not start without a press. */
   #blockedEntry = null;
-  /** Whether the sound has moved on, and the server has yet to hear of it. */
-  #ahead = false;
+  /** How many times the sound has moved on that the server has yet to hear of. */
+  #ahead = 0;
   #seeks = 0;
   /** @type {number | null} */
   #reportedSecond = null;
@@ -63,8 +63,7 @@ export class Output {
     this.#seeks = state.seeks;
     deck.setPlaying(!state.paused && !this.blocked);
     if (state.paused) this.#fading?.close();
-    const [next] = state.coming;
-    this.#preload(deck.precede(next) ? undefined : next);
+    this.#preload(deck.precede(state.coming) ? undefined : state.coming[0]);
   }
 
   /** Tell the server how far the sound has come, once there has been any. */
@@ -148,7 +147,7 @@ export class Output {
   async #moveOn(deck, outcome) {
     const { entry, heard_s } = deck;
     const following = outcome === "ended" ? this.#next?.entry : undefined;
-    this.#ahead = true;
+    this.#ahead++;
     if (outcome === "failed" || !deck.runOn()) {
       deck.close(entry.fade_s);
       this.#fading = deck;
@@ -159,7 +158,7 @@ export class Output {
     const body = { client, entry: entry.id, ...(outcome === "ended" && { heard_s }) };
     // If the server cannot move on, as with a full disk, the last second must not play in a loop.
     if (!(await this.#connection.tell(outcome, body))) this.#blockedEntry = entry.id;
-    this.#ahead = false;
+    this.#ahead--;
     this.#onChange();
   }
 

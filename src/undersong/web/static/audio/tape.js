@@ -12,7 +12,7 @@ const TYPE = 'audio/mp4; codecs="flac"';
 /** Chromium holds 12 MB of a stream, which is a minute of the least compressible sound. */
 const AHEAD_S = 25;
 const BEHIND_S = 5;
-/** Ten minutes of the playing track, and the start of the next. */
+/** Ten minutes of the playing track, and the start of those that follow. */
 const STOCKED = { current: 60, following: 3 };
 /** An element cannot be moved beyond its length, which is not known until the end. */
 const LONGEST_S = 1e6;
@@ -35,14 +35,14 @@ export class Tape {
   #element;
   #onFailure;
   #current;
-  /** @type {Reel | null} */
-  #following = null;
+  /** @type {Reel[]} */
+  #following = [];
   /** @type {MediaSource | null} */
   #source = null;
   /** The stream's. It keeps the stream in memory, even one that never opens. */
   #address = "";
-  /** Whether the tape holds the start of a track that no longer follows. */
-  #stale = false;
+  /** From this time on, the tape holds tracks that no longer follow. */
+  #stale_s = Infinity;
   /** @type {(value?: unknown) => void} */
   #wake = () => {};
 
@@ -64,15 +64,29 @@ export class Tape {
 
   /** The entry that the tape runs on into, if any. */
   get following() {
-    return this.#following?.failed ? undefined : this.#following?.entry;
+    return this.#reels[1]?.entry;
   }
 
-  /** @param {Entry | undefined} entry */
-  set following(entry) {
-    if (entry?.id === this.#following?.entry.id) return;
-    this.#stale ||= Boolean(this.#following?.cursor);
-    this.#following?.close();
-    this.#following = entry ? new Reel(entry) : null;
+  /** Those that will be played, which is as far as the first to fail. */
+  get #reels() {
+    const failed = this.#following.findIndex((reel) => reel.failed);
+    return [this.#current, ...this.#following.slice(0, failed < 0 ? undefined : failed)];
+  }
+
+  /** @param {Entry[]} entries All that come without a gap. Enough are taken to stay ahead. */
+  precede(entries) {
+    const wanted = [];
+    let ahead_s = 0;
+    for (const entry of entries) {
+      if (ahead_s < AHEAD_S) wanted.push(entry);
+      ahead_s += entry.track.duration_s;
+    }
+    let kept = 0;
+    while (kept < wanted.length && wanted[kept]?.id === this.#following[kept]?.entry.id) kept++;
+    if (kept === wanted.length && kept === this.#following.length) return;
+    this.#cutAt(kept);
+    for (const reel of this.#following.splice(kept)) reel.close();
+    this.#following.push(...wanted.slice(kept).map((entry) => new Reel(entry)));
     this.advance();
   }
 
@@ -82,9 +96,9 @@ export class Tape {
     const last = Math.ceil(duration_s / vocabulary.piece_s) - 1;
     const cursor = Math.min(Math.floor(position_s / vocabulary.piece_s), last);
     Object.assign(this.#current, { cursor, end_s: null });
-    if (this.#following) Object.assign(this.#following, { cursor: 0, end_s: null });
+    for (const reel of this.#following) Object.assign(reel, { cursor: 0, end_s: null });
     this.origin_s = -cursor * vocabulary.piece_s;
-    this.#stale = false;
+    this.#stale_s = Infinity;
 
     const source = new MediaSource();
     URL.revokeObjectURL(this.#address);
@@ -101,18 +115,25 @@ export class Tape {
 
   /** The sound has passed the joint, so the following track is now the current one. */
   turn() {
-    if (!this.#following) return;
+    const next = this.#following.shift();
+    if (!next) return;
     this.origin_s += this.length_s;
     this.#current.close();
-    [this.#current, this.#following] = [this.#following, null];
+    this.#current = next;
   }
 
   close() {
     URL.revokeObjectURL(this.#address);
     this.#source = null;
-    this.#current.close();
-    this.#following?.close();
+    for (const reel of [this.#current, ...this.#following]) reel.close();
     this.advance();
+  }
+
+  /** @param {number} place Have this following track taken off the tape, with all after it. */
+  #cutAt(place) {
+    const joint_s = (this.#following[place - 1] ?? this.#current).end_s;
+    if (this.#following[place]?.cursor)
+      this.#stale_s = Math.min(this.#stale_s, joint_s ?? Infinity);
   }
 
   /** @param {MediaSource} source */
@@ -143,19 +164,18 @@ export class Tape {
     const { buffered } = buffer;
     const now_s = this.#element.currentTime;
     const end_s = buffered.length && buffered.end(buffered.length - 1);
-    const joint_s = this.#current.end_s;
     this.#current.stock(STOCKED.current);
-    this.#following?.stock(STOCKED.following);
+    for (const reel of this.#following) reel.stock(STOCKED.following);
 
-    if (this.#stale && joint_s !== null) {
-      this.#stale = false;
-      buffer.timestampOffset = joint_s;
-      buffer.remove(joint_s - ROUNDING_S, Infinity);
+    if (this.#stale_s < Infinity) {
+      buffer.timestampOffset = this.#stale_s;
+      buffer.remove(this.#stale_s - ROUNDING_S, Infinity);
+      this.#stale_s = Infinity;
       return true;
     }
-    const reel = joint_s === null ? this.#current : this.following && this.#following;
-    if (!reel && source.readyState === "open") source.endOfStream();
-    if (!reel || reel.end_s !== null || end_s - now_s > AHEAD_S) return false;
+    const reel = this.#reels.find(({ end_s }) => end_s === null);
+    if (!reel && !this.following && source.readyState === "open") source.endOfStream();
+    if (!reel || end_s - now_s > AHEAD_S) return false;
     if (buffered.length && now_s - buffered.start(0) > 2 * BEHIND_S) {
       buffer.remove(0, now_s - BEHIND_S);
       return true;
@@ -163,14 +183,14 @@ export class Tape {
 
     // While a piece is awaited, what follows may change, or the tape be wound.
     const piece = await Promise.race([reel.read(), woken.then(() => undefined)]);
-    const wanted = source === this.#source && [this.#current, this.#following].includes(reel);
+    const wanted = source === this.#source && [this.#current, ...this.#following].includes(reel);
     if (piece === undefined || !wanted) return true;
     if (piece) {
       reel.cursor++;
       buffer.appendBuffer(piece);
     } else if (!reel.failed) reel.end_s = end_s;
     else if (reel === this.#current) throw new Error("The server has no such piece.");
-    else this.#stale = reel.cursor > 0;
+    else this.#cutAt(this.#following.indexOf(reel));
     return true;
   }
 }
