@@ -20,9 +20,9 @@ def scrobbles(rows):
 
 @pytest.mark.parametrize("familiar", [0, 0.3, 0.5, 1])
 def test_every_stretch_of_a_list_has_its_share_of_known_tracks_that_suit(familiar):
-    tracks, kinds = library(each=40)
+    tracks, kinds = library(each=50)
     guides = ActivityGuide("dinner", None), SerendipityGuide(familiar)
-    rows, choices = listed(tracks, *guides, count=20, listens=scrobbles(range(0, 360, 2)))
+    rows, choices = listed(tracks, *guides, count=20, listens=scrobbles(range(0, 450, 2)))
     known = rows % 2 == 0
     assert np.abs(known.cumsum() - familiar * np.arange(1, 21)).max() <= 0.5
     assert set(kinds[rows]) == {"ballad"}
