@@ -10,7 +10,7 @@ from undersong.audio.models.features import Vector, focus_features, sound_featur
 from undersong.audio.models.projection import Rating, shipped, stimulation
 from undersong.domain.sound import Descriptor, Span, Traits
 
-VERSION = 6
+VERSION = 7
 """Raise this when `derive` or a shipped model changes. Nothing is decoded again."""
 
 SHORTEST_S = 20
