@@ -51,6 +51,7 @@ def import_(
 ) -> None:
     """Import listening histories, charts, playlists, weather tables and exports."""
     from undersong.app import importing
+    from undersong.cli.progress import awaited
 
     if listing and (undo or files):
         raise UndersongError("--list takes nothing else; import or undo in a command of its own.")
@@ -65,9 +66,10 @@ def import_(
         else:
             _check_whose(context, files or ())
             failures: list[UndersongError] = []
-            for result in importing.import_files(
+            results = importing.import_files(
                 library, files or (), **asdict(reading), on_failure=failures.append, owner=True
-            ):
+            )
+            for result in awaited("Importing", results):
                 _show(context, result)
             for failure in failures:
                 say(str(failure))

@@ -24,7 +24,9 @@ def export(
     ] = False,
 ) -> None:
     """Write all that is known of you to a file, which `import` merges."""
-    with context.library() as library:
+    from undersong.cli.progress import waiting
+
+    with context.library() as library, waiting("Exporting"):
         library.export(file, analysis=not no_analysis)
     context.show({"file": str(file)}, f"Wrote {file}. `undersong import` reads it back.")
 
@@ -64,12 +66,15 @@ def carry_out(context: Context, erasure: Erasure) -> None:
     """Through the server if one runs, since its session remembers too."""
     from undersong.app.keeping import erasing
     from undersong.cli.client import Client
+    from undersong.cli.progress import waiting
 
-    if context.home.is_served():
-        body = json.loads(json.dumps(asdict(erasure), default=str))
-        # A large store takes minutes to rewrite.
-        erased = Client(context.home, context.profile, patient=True).post("erase", **body)["erased"]
-    else:
-        with context.library() as library:
-            erased = erasing.erase(library, erasure)
+    with waiting("Erasing"):
+        if context.home.is_served():
+            body = json.loads(json.dumps(asdict(erasure), default=str))
+            # A large store takes minutes to rewrite.
+            client = Client(context.home, context.profile, patient=True)
+            erased = client.post("erase", **body)["erased"]
+        else:
+            with context.library() as library:
+                erased = erasing.erase(library, erasure)
     context.show({"erased": erased}, f"Erased {counted(erased, 'record')}.")

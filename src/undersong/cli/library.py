@@ -80,8 +80,10 @@ def doctor(
         restore or (sys.stdin.isatty() and typer.confirm("Restore it now?", err=True))
     ):
         from undersong.app.keeping import restoring
+        from undersong.cli.progress import waiting
 
-        done = restoring.restore(context.home)
+        with waiting("Restoring"):
+            done = restoring.restore(context.home)
         source = f"{done.backup}, with" if done.backup else "no backup, but"
         say(f"Restored from {source} {counted(done.salvaged, 'record')} saved from the old store.")
         say(f"That is kept as {done.set_aside}. `undersong scan` finds any newer music.")
@@ -95,9 +97,10 @@ def doctor(
 def _examine(context: Context) -> set[str]:
     """Print each finding, and give the subjects that have a problem."""
     from undersong.app.doctor import examine
+    from undersong.cli.progress import awaited
 
     problems = set()
-    for finding in examine(context.home):
+    for finding in awaited("Checking", examine(context.home)):
         mark = "ok" if finding.ok else "PROBLEM"
         context.show(asdict(finding), f"{mark:8}{finding.subject:13}{finding.detail}")
         if not finding.ok:
