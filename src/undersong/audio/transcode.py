@@ -24,6 +24,10 @@ from undersong.domain.sound import WHOLE_FILE, Span
 from undersong.domain.tags import Tags
 from undersong.names import one_line
 
+FRAMES_A_SECOND = 20
+"""In a copy for browsers, which is cut between them. Each lasts whole microseconds, as a browser's
+time does, and fits FLAC's subset."""
+
 # A lossy decoder needs some packets before its output is right.
 _RUN_UP_S = 2.0
 # Watches and cars show no larger picture, and some refuse the file that holds one.
@@ -38,14 +42,15 @@ class _Encoding:
     bits_per_channel: int | None = None
     """The bit rate of a lossy codec: a usual one for music, at which few hear the loss."""
     rate: int | None = None
+    frames_a_second: int | None = None
     holds_cover: bool = True
     options: dict[str, str] = field(default_factory=dict)
     muxer_options: dict[str, str] = field(default_factory=dict)
 
 
-# A listener is waiting, so take the fastest level. Its own frames would be a quarter this long.
+# A listener is waiting, so take the fastest level.
 _FOR_BROWSERS = _Encoding(
-    "flac", "flac", "s16", options={"compression_level": "0", "frame_size": "4608"}
+    "flac", "flac", "s16", frames_a_second=FRAMES_A_SECOND, options={"compression_level": "0"}
 )
 _FOR_DEVICES = {
     ".flac": _Encoding("flac", "flac", "s16"),
@@ -139,14 +144,12 @@ def _write(
         # Mixing to integers would turn every channel down, by up to 10 dB, in case it clipped.
         frames = _limit(convert(frames, sample_format="dbl", layout="stereo", rate=rate), rate)
     frames = convert(frames, sample_format=encoding.sample_format, layout=layout, rate=rate)
-    muxing = dict(encoding.muxer_options)
+    muxing, options = dict(encoding.muxer_options), dict(encoding.options)
+    if encoding.frames_a_second:
+        options["frame_size"] = str(rate // encoding.frames_a_second)
     with av.open(f"file:{target}", "w", encoding.muxer, container_options=muxing) as output:
         stream = output.add_stream(
-            encoding.encoder,
-            rate,
-            dict(encoding.options),
-            layout=layout,
-            format=encoding.sample_format,
+            encoding.encoder, rate, options, layout=layout, format=encoding.sample_format
         )
         assert isinstance(stream, av.AudioStream)
         if encoding.bits_per_channel:
