@@ -69,7 +69,9 @@ class Guard:
             return self._no_key()
         if caller and arrival.path == "/" and not (caller.account or keys.sign_in_required):
             cookies.append(keys.link_cookie(arrival))
-        visit = Visit(arrival, caller, partial(keys.caller, request, arrival))
+        # With the scope itself, every request would lie in a cycle, and its memory with it.
+        copy = HTTPConnection(dict(request.scope))
+        visit = Visit(arrival, caller, partial(keys.caller, copy, arrival))
         request.scope.update({"path": arrival.path, VISIT: visit})
         return self._app
 
