@@ -24,8 +24,9 @@ def test_the_belief_is_that_of_a_gaussian_process():
 
 def test_adding_and_forgetting_give_the_same_as_fitting_again():
     sliding, afresh = fitted(ROWS[:-1]), fitted(ROWS[1:])
-    for row, sign in (9, 1), (0, -1):
-        sliding.add(row, sign * PRECISION[row], sign * PRECISION[row] * VALUES[row])
+    rows = np.array([9, 0])
+    signed = PRECISION[rows] * (1, -1)
+    sliding.add(rows, signed, signed * VALUES[rows])
     assert sliding.mean == pytest.approx(afresh.mean, abs=1e-4)
     assert sliding.variance == pytest.approx(afresh.variance, abs=1e-4)
 

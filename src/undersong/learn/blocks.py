@@ -4,5 +4,5 @@
 _ROWS = 2048
 
 
-def blocks(rows: int) -> list[slice]:
-    return [slice(start, start + _ROWS) for start in range(0, rows, _ROWS)]
+def blocks(rows: int, size: int = _ROWS) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, rows, size)]

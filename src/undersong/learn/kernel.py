@@ -20,6 +20,7 @@ def kernel_features(points: Matrix, *, width: float, count: int) -> Matrix:
 
     Two rows' dot product is about exp(-d² / `width`), where d² is their squared distance as a
     share of the mean one. The landmarks are evenly spaced rows, so the order should be arbitrary.
+    Each feature is contiguous in memory, where a product with all rows is faster.
     """
     if not len(points):
         return np.zeros((0, 0), np.float32)
@@ -30,7 +31,7 @@ def kernel_features(points: Matrix, *, width: float, count: int) -> Matrix:
     variances, axes = np.linalg.eigh(_kernel(landmarks, landmarks).astype(float))
     kept = np.flatnonzero(variances > _NEGLIGIBLE * variances[-1])[-count:]
     whitening = (axes[:, kept] / np.sqrt(variances[kept])).astype(np.float32)
-    features = np.empty((len(points), len(kept)), np.float32)
+    features = np.empty((len(points), len(kept)), np.float32, order="F")
     for block in blocks(len(points)):
         features[block] = _kernel((points[block] - centre) / scale, landmarks) @ whitening
     return features

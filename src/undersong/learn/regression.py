@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from undersong.domain.arrays import Floats
 from undersong.learn.blocks import blocks
 
+# So many rows stay in a processor's last cache from one update to the next.
+_ROWS = 2**15
+
 
 class Regression:
     """Weights with a standard normal prior, on (n, dimensions) features."""
@@ -20,18 +23,26 @@ class Regression:
         self._features = features
         seen = features[rows].astype(float)
         self._covariance = np.linalg.inv(np.eye(features.shape[1]) + (seen.T * precision) @ seen)
-        self.mean = features @ (self._covariance @ (pull @ seen)).astype(np.float32)
+        self._weights = self._covariance @ (pull @ seen)
+        self.mean = features @ self._weights.astype(np.float32)
         self.variance = np.empty(len(features), np.float32)
         covariance = self._covariance.astype(np.float32)
         for block in blocks(len(features)):
-            some = features[block]
-            self.variance[block] = np.einsum("ij,ij->i", some @ covariance, some)
+            some = features[block].T
+            self.variance[block] = np.einsum("ij,ij->j", covariance @ some, some)
 
-    def add(self, row: int, precision: float, pull: float) -> None:
-        """Sherman and Morrison's rank-one update, in one pass over the features."""
-        direction = self._covariance @ self._features[row]
-        shrink = 1 / (1 + precision * float(direction @ self._features[row]))
-        self._covariance -= precision * shrink * np.outer(direction, direction)
-        shared = self._features @ direction.astype(np.float32)
-        self.mean += shared * ((pull - precision * float(self.mean[row])) * shrink)
-        self.variance -= np.square(shared) * (precision * shrink)
+    def add(self, rows: NDArray[np.intp], precision: Floats, pull: Floats) -> None:
+        """Sherman and Morrison's rank-one update for each row, in one pass over the features."""
+        updates = []
+        for seen, weight, pulled in zip(self._features[rows], precision, pull, strict=True):
+            direction = self._covariance @ seen
+            shrink = 1 / (1 + weight * (direction @ seen))
+            step = (pulled - weight * (self._weights @ seen)) * shrink
+            self._covariance -= weight * shrink * np.outer(direction, direction)
+            self._weights += step * direction
+            updates.append((direction.astype(np.float32), float(step), float(weight * shrink)))
+        for block in blocks(len(self._features), _ROWS):
+            for direction, step, narrowing in updates:
+                shared = self._features[block] @ direction
+                self.mean[block] += shared * step
+                self.variance[block] -= np.square(shared) * narrowing

@@ -30,6 +30,8 @@ _SKIP_UNDOES = 2.0
 # A track heard just now loses as much as if it were skipped two times in five; a day halves that.
 _JUST_HEARD = -0.5
 _RECENCY_HALF_LIFE_S = DAY_S
+# By then the loss is under float32's rounding of a score.
+_FORGOTTEN_S = 24 * _RECENCY_HALF_LIFE_S
 
 _NO_HEARING = Outcome.FILED, Outcome.FELT, Outcome.JUDGED, Outcome.RATED, Outcome.COUNTED
 
@@ -93,8 +95,10 @@ class Taste:
 
     def recency(self, at: datetime) -> Column:
         """A penalty for having been heard lately: zero for a track that never was."""
-        heard = np.isfinite(self.heard_at) * np.float32(_JUST_HEARD)
-        return np.asarray(heard * fading(at.timestamp() - self.heard_at, _RECENCY_HALF_LIFE_S))
+        rows = np.flatnonzero(self.heard_at > at.timestamp() - _FORGOTTEN_S)
+        age_s, penalty = at.timestamp() - self.heard_at[rows], np.zeros_like(self.affinity)
+        penalty[rows] = _JUST_HEARD * fading(age_s, _RECENCY_HALF_LIFE_S)
+        return penalty
 
     def _heed_presses(self) -> None:
         """Add what was gained elsewhere. A skip here takes it away, and a Keep earns it all."""

@@ -11,6 +11,7 @@ the shared parts as uncertain as they were, so a press teaches as much as it wou
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from undersong.domain.arrays import Floats
 from undersong.domain.catalog import Catalog, Column, Rows
@@ -19,9 +20,10 @@ from undersong.learn.regression import Regression
 from undersong.taste.evidence import evidence
 from undersong.taste.fading import fading
 from undersong.taste.fondness import Fondness
+from undersong.taste.kin import groups, groups_of_kin, kin
 from undersong.taste.past import Past
 from undersong.taste.sound import features
-from undersong.taste.window import WINDOW, latest
+from undersong.taste.window import WINDOW
 
 # The variances of the parts besides the sound's, by judgement.
 _GENRE, _ARTIST, _ALBUM, _TRACK = 0.1, 0.2, 0.1, 0.2
@@ -47,9 +49,11 @@ class Liking:
         self._fondness = Fondness(self._past.fond)
         self.precision, self._pull = np.zeros((2, len(catalog)), np.float32)
         """Of each track's own record, without imported plays."""
+        self._records = np.array([self._past.precision, self._past.precision * self._past.liking])
+        """The precision and pull of each track's own record, with what remains of its past."""
         self.window = self._record(history)[-WINDOW:]
         """The tracks with such a record that were heard most lately, the latest last."""
-        sound = features(catalog)
+        sound = features(catalog).T
         self._expected = self._expect(sound)
         self._by_sound = Regression(sound, self.window, *self._for_sound())
         self.mean, self.variance = self._believe()
@@ -60,18 +64,17 @@ class Liking:
         rows = self._record(history)
         if not len(rows):
             return
-        rows = np.concatenate([before, rows])
-        self.window = rows[latest(rows)][-WINDOW:]
+        self.window = np.append(before[~np.isin(before, rows)], rows)[-WINDOW:]
         touched, places = np.unique(np.concatenate([before, self.window]), return_inverse=True)
         change = np.zeros((len(touched), 2))
         np.add.at(change, places, np.hstack([-old, self._for_sound()]).T)
-        for place in np.flatnonzero(change.any(axis=1)):
-            self._by_sound.add(touched[place], *change[place].tolist())
+        changed = change.any(axis=1)
+        self._by_sound.add(touched[changed], *change[changed].T)
         self.mean, self.variance = self._believe()
 
     def shown(self, rows: Rows) -> Column:
         """The liking that these tracks' records point to, or zero where there is none."""
-        precision, pull = self._records(rows)
+        precision, pull = self._records[:, rows]
         return np.asarray(pull / np.maximum(precision, 1e-9))
 
     def has_record(self, row: int) -> bool:
@@ -96,12 +99,10 @@ class Liking:
         left = np.exp(-np.add.reduceat(precision, starts) / _MEMORY)
         self.precision[tracks] = left * self.precision[tracks] + np.add.reduceat(weight, starts)
         self._pull[tracks] = left * self._pull[tracks] + np.add.reduceat(weight * liking, starts)
+        past = self._past.precision[tracks] * np.exp(self.precision[tracks] / -_OVERRULED)
+        self._records[0, tracks] = self.precision[tracks] + past
+        self._records[1, tracks] = self._pull[tracks] + past * self._past.liking[tracks]
         return tracks[np.argsort(places[ends - 1])]
-
-    def _records(self, rows: Rows | slice) -> tuple[Column, Column]:
-        """The precision and pull of each track's own record, with what remains of its past."""
-        past = self._past.precision[rows] * np.exp(self.precision[rows] / -_OVERRULED)
-        return self.precision[rows] + past, self._pull[rows] + past * self._past.liking[rows]
 
     def _expect(self, sound: Column) -> Column:
         """The shared parts as imported plays have them."""
@@ -123,30 +124,37 @@ class Liking:
 
     def _believe(self) -> tuple[Column, Column]:
         mean, variance = self._with_groups(self._by_sound, self.window, *self._surprises())
-        precision, pull = self._records(slice(None))
-        left = 1 / (1 + variance * precision)
-        return np.asarray((self._expected + mean + variance * pull) * left), np.asarray(
-            variance * left
-        )
+        precision, pull = self._records
+        scale = 1 + variance * precision
+        mean += self._expected + variance * pull
+        mean /= scale
+        variance /= scale
+        return mean, variance
 
     def _with_groups(
         self, by_sound: Regression, rows: Rows, own_precision: Column, own_pull: Column
     ) -> tuple[Column, Column]:
         """Each track's mean and variance before its own record, from these rows' records."""
         catalog, noise = self._catalog, _NOISE
-        mean, variance = by_sound.mean.copy(), by_sound.variance + _TRACK
-        for group, prior in (
-            (catalog.genre, _GENRE),
-            (catalog.artist, _ARTIST),
-            (catalog.album, _ALBUM),
-        ):
+        of_kin, priors = groups_of_kin(catalog), (_GENRE, _ARTIST, _ALBUM)
+        own = np.array([by_sound.mean[rows], by_sound.variance[rows] + _TRACK])
+        others = np.zeros((2, of_kin.shape[1]), np.float32)
+        for group, asked, prior in zip(groups(catalog), of_kin, priors, strict=True):
             noise -= prior
             precision, pull = _weighed(own_precision, own_pull, noise)
-            effect, doubt = _group_effects(
-                group, rows, precision, pull - precision * mean[rows], prior
-            )
-            mean += effect
-            variance += doubt
+            pull -= precision * own[0]
+            named, which = np.unique(group[rows], return_inverse=True)
+            # The last of each total is that of any group with no record.
+            total_precision = np.bincount(which, precision, len(named) + 1) + 1 / prior
+            total_pull = np.bincount(which, pull, len(named) + 1)
+            # A track with a record learns of its group from the other tracks alone.
+            own += _belief(total_precision[which] - precision, total_pull[which] - pull)
+            place = np.full(len(catalog) + 1, len(named), np.int32)  # With one for `ALONE`.
+            place[named] = np.arange(len(named))
+            others += _belief(total_precision, total_pull).take(place.take(asked), axis=1)
+        mean = by_sound.mean + others[0].take(kin(catalog))
+        variance = by_sound.variance + (others[1] + _TRACK).take(kin(catalog))
+        mean[rows], variance[rows] = own
         return mean, variance
 
 
@@ -156,18 +164,6 @@ def _weighed(precision: Column, pull: Column, noise: float) -> tuple[Floats, Flo
     return precision * left, pull * left
 
 
-def _group_effects(
-    group: Rows, rows: Rows, precision: Floats, pull: Floats, prior: float
-) -> tuple[Column, Column]:
-    """For every row, the mean and variance of its group's part, from the other rows' evidence."""
-    named, which = np.unique(group[rows], return_inverse=True)
-    total_precision, total_pull = (
-        np.bincount(which, precision) + 1 / prior,
-        np.bincount(which, pull),
-    )
-    means, variances = np.zeros(len(group), np.float32), np.full(len(group), prior, np.float32)
-    means[named], variances[named] = total_pull / total_precision, 1 / total_precision
-    mean, variance = means[group], variances[group]
-    variance[rows] = 1 / (total_precision[which] - precision)
-    mean[rows] = (total_pull[which] - pull) * variance[rows]
-    return mean, variance
+def _belief(precision: NDArray[np.number], pull: NDArray[np.number]) -> Column:
+    """(2, n): the means and the variances."""
+    return np.array([pull / precision, 1 / precision], np.float32)

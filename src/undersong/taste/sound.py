@@ -9,13 +9,13 @@ _VARIANCE, _KERNEL_WIDTH = 1.2, 1.0
 # Learning from a press reads this many numbers of every track.
 _FEATURES = 48
 
-RECIPE = _VARIANCE, _KERNEL_WIDTH, _FEATURES
+RECIPE = _VARIANCE, _KERNEL_WIDTH, _FEATURES, "by feature"
 """They would be the slowest part of a fit, so a catalog's snapshot keeps them, under this."""
 
 
 @per_catalog
 def features(catalog: Catalog) -> Column:
-    """(n, features)."""
+    """(features, n)."""
     sound = kernel_features(catalog.embedding, width=_KERNEL_WIDTH, count=_FEATURES)
     sound *= _VARIANCE**0.5
-    return sound
+    return sound.T
