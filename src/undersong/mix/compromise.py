@@ -65,12 +65,12 @@ def concession(voice: Voice, voices: Sequence[Voice], row: int, allowed: Mask) -
     others = [other for other in voices if other is not voice and other.has_opinion]
     if not others or not voice.has_opinion or voice.guide.aim.firm:
         return None
-    if (outranked := voice.outranked[row]) < WELL_SUITED:
+    if (outranked := voice.outranked(row)) < WELL_SUITED:
         return None
     favourite = int(np.where(allowed, voice.score, -np.inf).argmax())
     gainers = [x for x in others if x.score[row] > x.score[favourite] + CLEARLY]
     if not gainers or voice.score[favourite] <= voice.score[row] + CLEARLY:
         return None
-    gainer = max(gainers, key=lambda x: (x.guide.aim.firm, x.outranked[favourite]))
+    gainer = max(gainers, key=lambda x: (x.guide.aim.firm, x.outranked(favourite)))
     fit = "A middling" if outranked < 1 - WELL_SUITED else "A poor"
     return f"{fit} fit for {voice.guide.aim.words}, for the sake of {gainer.guide.aim.words}."

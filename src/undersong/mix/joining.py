@@ -30,25 +30,39 @@ _EDGES = np.linspace(-SCORE_LIMIT, SCORE_LIMIT, _STEPS + 1)
 class Voice:
     """One guide's scores at one moment."""
 
-    def __init__(self, guide: Guide, score: Column, sample: Rows, clearly: float) -> None:
-        self.guide, self.score, self._sample, self._clearly = guide, score, sample, clearly
+    def __init__(
+        self, guide: Guide, score: Column, sample: Rows, clearly: float, power: float
+    ) -> None:
+        self.guide, self.score, self._sample = guide, score, sample
+        self._clearly, self._power = clearly, power
 
     @cached_property
     def has_opinion(self) -> bool:
         return bool(len(self._sample) and np.ptp(self.score) > self._clearly)
 
+    def outranked(self, rows: Rows | int) -> Column:
+        """For these rows, the share of the playable tracks that the guide clearly prefers."""
+        return _looked_up(self._shares, self.score[rows])
+
     @cached_property
-    def outranked(self) -> Column:
-        """For each row, the share of the playable tracks that the guide clearly prefers."""
-        no_better = np.searchsorted(np.sort(self.score[self._sample]), _EDGES + self._clearly)
-        shares = (1 - no_better / len(self._sample)).astype(np.float32)
-        steps = (self.score + SCORE_LIMIT) * (_STEPS / (2 * SCORE_LIMIT))
-        return shares.take(steps.astype(np.intp), mode="clip")
+    def shortfall(self) -> Column:
+        """For every row, that share raised to the power of the norm."""
+        return _looked_up(self._shares**self._power, self.score)
 
     def suits(self, rows: Rows) -> Mask:
         if self.guide.aim.firm:
             return self.score[rows] >= 0
-        return self.outranked[rows] < WELL_SUITED
+        return self.outranked(rows) < WELL_SUITED
+
+    @cached_property
+    def _shares(self) -> Column:
+        no_better = np.searchsorted(np.sort(self.score[self._sample]), _EDGES + self._clearly)
+        return np.asarray(1 - no_better / len(self._sample), np.float32)
+
+
+def _looked_up(by_step: Column, score: Column) -> Column:
+    steps = (score + SCORE_LIMIT) * (_STEPS / (2 * SCORE_LIMIT))
+    return by_step.take(steps.astype(np.intp), mode="clip")
 
 
 class Panel:
@@ -73,7 +87,7 @@ class Panel:
         for place, guide in enumerate(self._guides):
             score = guide.score(self._catalog, moment)
             if place not in self._last or self._last[place].score is not score:
-                self._last[place] = Voice(guide, score, self.sample, self._clearly)
+                self._last[place] = Voice(guide, score, self.sample, self._clearly, self._power)
         return list(self._last.values())
 
     def joined(self, voices: Sequence[Voice]) -> Column:
@@ -82,7 +96,7 @@ class Panel:
         if len(voices) < 2 or len(voices := [x for x in voices if x.has_opinion] or voices) < 2:
             return sum((voice.score for voice in voices), joined)
         if leanings := [x for x in voices if x.has_opinion and not x.guide.aim.firm]:
-            shortfall = sum(x.outranked**self._power for x in leanings) ** (1 / self._power)
+            shortfall = reduce(np.add, (x.shortfall for x in leanings)) ** (1 / self._power)
             joined += SCORE_LIMIT * (1 - 2 * shortfall)
         if firm := [x.score for x in voices if x.has_opinion and x.guide.aim.firm]:
             # The strongest objection counts twice, so that leanings seldom make up for it.

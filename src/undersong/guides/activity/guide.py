@@ -53,6 +53,7 @@ class ActivityGuide:
         self._lessons = Lessons(self._activity, catalog, learning=self._learning)
         self._lessons.add(history)
         self._latest = _heard(history, catalog)[-_RESTING:]
+        self._suitability = Suitability.of(self._prior, self._lessons.approved, catalog)
         self._weigh(catalog)
 
     def observe(self, listen: Listen, catalog: Catalog) -> None:
@@ -91,10 +92,13 @@ class ActivityGuide:
         return [Tell(f"Only {few} typical of {name}, so the rest are the nearest.")]
 
     def _weigh(self, catalog: Catalog) -> None:
-        found = Suitability.of(self._prior, self._lessons, catalog)
+        found, approved = self._suitability, self._lessons.approved
+        if not np.array_equal(found.examples, approved):
+            found = Suitability.of(self._prior, approved, catalog)
+        odds = found.odds(self._lessons.liking, catalog.playable)
         usable = catalog.playable & ~self._lessons.rejected
         liveliness = self._prior.places[Trait.LIVELINESS]
-        self._shape = shape_of(self._activity)(liveliness, found.odds, usable)
+        self._shape = shape_of(self._activity)(liveliness, odds, usable)
         self._typical = int(np.count_nonzero(usable & found.typical & ~found.spoilt))
         self._suitability, self._scored = found, None
 
@@ -151,6 +155,6 @@ def _log_mean_exp(odds: Column) -> float:
 
 def _bounded(ratio: Column) -> Column:
     """Within the limit. Poor fits never level off, so a mix can tell a ballad from a dance."""
-    limit = np.where(ratio < 0, np.float32(SCORE_LIMIT - _TAIL), np.float32(SCORE_LIMIT))
+    limit = SCORE_LIMIT - np.float32(_TAIL) * (ratio < 0)
     tail = _TAIL * (ratio / _HOPELESS).clip(-1, 0)
     return np.asarray(ratio / np.sqrt(1 + np.square(ratio / limit)) + tail)

@@ -59,11 +59,14 @@ class Shape:
     def __init__(self, liveliness: Column, odds: Column, usable: Mask) -> None:
         """The `odds` of every row include the pull."""
         self._liveliness, self._odds, self._usable = liveliness, odds, usable
-        rows = np.flatnonzero(usable)
-        self._count, self._spread = len(rows), float(liveliness[rows].std()) if len(rows) else 0.0
+        self._count = int(np.count_nonzero(usable))
+
+    @cached_property
+    def _best(self) -> Rows:
+        rows = np.flatnonzero(self._usable)
         if len(rows) > _MOST_CHOICES:
             rows = rows[np.argpartition(-self._odds[rows], _MOST_CHOICES)[:_MOST_CHOICES]]
-        self._best = rows[np.argsort(-self._odds[rows], kind="stable")]
+        return rows[np.argsort(-self._odds[rows], kind="stable")]
 
     def limit(self, course: Course, spent: Rows) -> Limit:
         """For the next track. `spent` are rows that were heard too lately to count on."""
@@ -89,6 +92,10 @@ class Effort(Shape):
 
     PULL = 2.0
     DEAREST = _PASSABLE  # A dance is still a better cool-down than a lullaby.
+
+    @cached_property
+    def _spread(self) -> float:
+        return float(self._liveliness[self._usable].std())
 
     @cached_property
     def _gentlest(self) -> float:

@@ -10,7 +10,6 @@ from undersong.domain.catalog import Catalog, Column, Mask
 from undersong.domain.training import Training
 from undersong.guides.activity import shipped
 from undersong.guides.activity.hazards import hazard
-from undersong.guides.activity.lessons import Lessons
 from undersong.guides.activity.names import GROUPS
 from undersong.guides.activity.profile import Profile, Trait
 from undersong.guides.activity.shape import shape_of
@@ -59,7 +58,10 @@ class Prior:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Suitability:
-    odds: Column
+    """By the prior and the listener's examples, which a skip leaves as they are."""
+
+    examples: Mask
+    by_sound: Column
     """Log odds, which are about zero for the median of all music."""
     profile: Profile
     """The shipped one, drawn towards the listener's examples."""
@@ -69,12 +71,12 @@ class Suitability:
     """By a hazard."""
 
     @classmethod
-    def of(cls, prior: Prior, lessons: Lessons, catalog: Catalog) -> Self:
-        places, ordinary, approved = prior.places, shipped.ordinary(), lessons.approved
+    def of(cls, prior: Prior, approved: Mask, catalog: Catalog) -> Self:
+        places, ordinary = prior.places, shipped.ordinary()
         count = int(np.count_nonzero(approved))
         share = count / max(count + prior.examples, 1)
         profile, local = prior.profile, prior.local
-        odds = (1 - share) * prior.odds + _LIKING * lessons.liking
+        odds = (1 - share) * prior.odds
         hazards = (1 - share if prior.hazard.taste else 1) * prior.hazard.degree
         if count:
             shown = Profile.around(places[:, approved]).standard(ordinary)
@@ -84,15 +86,20 @@ class Suitability:
         spoilt = (hazards > _TOLERABLE) & ~approved
         if not prior.hazard.taste:
             odds[spoilt] -= _INTOLERABLE
-        if count and len(others := odds[catalog.playable & ~approved]):
-            skipped_since = _LIKING * np.minimum(lessons.liking[approved], 0)
-            odds[approved] = _among_the_best(odds[approved], others) + skipped_since
         fit, (fair, sure) = (
             profile(places),
             np.quantile(profile(ordinary), (_TYPICAL, _BEYOND_DOUBT)),
         )
         typical = (fit >= sure) | ((fit >= fair) & profile.is_as_lively(places[Trait.LIVELINESS]))
-        return cls(odds, profile, typical | approved, spoilt)
+        return cls(approved.copy(), odds, profile, typical | approved, spoilt)
+
+    def odds(self, liking: Column, playable: Mask) -> Column:
+        """With the listener's liking of each track for this activity."""
+        odds, examples = self.by_sound + _LIKING * liking, self.examples
+        if examples.any() and len(others := odds[playable & ~examples]):
+            skipped_since = _LIKING * np.minimum(liking[examples], 0)
+            odds[examples] = _among_the_best(odds[examples], others) + skipped_since
+        return odds
 
 
 def _among_the_best(examples: Column, others: Column) -> Column:

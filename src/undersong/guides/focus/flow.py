@@ -51,7 +51,7 @@ class Flow:
         squares = np.full(len(self._points), -len(rows) * self._points[rows].var(axis=0).sum())
         for row in rows.tolist():
             squares += self._squares_from(row)
-        return np.asarray(np.sqrt(np.maximum(squares, 0) / len(rows)))
+        return np.asarray(np.sqrt(squares.clip(0, np.inf) / len(rows)))
 
     def explained(self, reason: str, row: int, moment: Moment) -> str:
         """The reason as a sentence, with the sound's part in the choice if it had one."""
@@ -69,4 +69,4 @@ def nearness(distances: Column) -> Column:
 
 
 def _squared_distances(points: Column, squares: Column, row: int) -> Column:
-    return np.asarray(np.maximum(squares + points @ (-2 * points[row]) + squares[row], 0))
+    return np.asarray((points @ (-2 * points[row]) + squares + squares[row]).clip(0, np.inf))

@@ -87,9 +87,9 @@ class Mildness:
 
 def _expected(by_level: Column, mean: Column, variance: Column) -> Column:
     """The mean of a (5,) value of the level, for each normal belief about liking."""
-    # Φ(x) is within 0.01 of ½ + ½ tanh(0.85 x), which NumPy computes many times faster.
-    slope = 0.85 / np.sqrt(variance)
-    total = np.full_like(mean, (by_level[0] + by_level[-1]) / 2)
+    # Φ(x) is within 0.01 of the logistic curve of 1.7 x, which NumPy computes many times faster.
+    slope = 1.7 / np.sqrt(variance)
+    total = np.full_like(mean, by_level[0])
     for edge, step in zip(EDGES, np.diff(by_level), strict=True):
-        total += step / 2 * np.tanh((mean - edge) * slope)
+        total += step / (1 + np.exp((edge - mean) * slope))
     return total

@@ -136,6 +136,6 @@ def _log_ratio(score: Column, usable: Mask) -> Column:
     """Scores against the average usable track's chance, squeezed into the limits in their order."""
     among = score[usable] if usable.any() else score
     best = among.max()
-    above = min(-np.log(np.exp(np.maximum(among - best, -20)).mean()), SCORE_LIMIT)
-    ratio = np.minimum(score - (best - above), SCORE_LIMIT)
-    return np.asarray(ratio / (1 - np.minimum(ratio, 0) / SCORE_LIMIT), np.float32)
+    above = min(-np.log(np.exp((among - best).clip(-20, 0)).mean()), SCORE_LIMIT)
+    ratio = (score - (best - above)).clip(-np.inf, SCORE_LIMIT)
+    return np.asarray(ratio / (1 - ratio.clip(-np.inf, 0) / SCORE_LIMIT), np.float32)

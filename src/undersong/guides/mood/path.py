@@ -42,10 +42,11 @@ def smoothed(score: Column, music: Music, previous: str | None) -> Column:
     """The scores, less the cost of the step in sound from the previous track."""
     if (row := music.catalog.row_of.get(previous or "")) is None:
         return score
-    rows = np.arange(len(score))
     if len(music.playable) > _MOST_COMPARED:
         place = _MOST_COMPARED * len(music.sample) // len(music.playable) + 1
         rows = np.flatnonzero(score >= np.partition(score[music.sample], -place)[-place])
+    else:
+        rows = np.arange(len(score))
     offset = music.catalog.embedding.take(rows, axis=0)
     offset -= music.catalog.embedding[row]
     step = np.nan_to_num(np.einsum("ij,ij->i", offset, offset) / music.usual_step, nan=1)

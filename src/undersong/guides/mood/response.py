@@ -44,12 +44,23 @@ class Response:
 
     def unmoved(self, before: Floats) -> Floats:
         """Where (..., 2) feelings go during a track of average features."""
-        drift, persistence = self.weights.T[:2]
-        return np.asarray(drift + persistence.clip(0, _MOST_PERSISTENCE) * before)
+        return np.asarray(self.weights[:, 0] + self._persistence * before)
 
     def after(self, before: Floats, features: Floats) -> Floats:
         """The expected (..., 2) feelings after tracks of (..., 8) features."""
         return (self.unmoved(before) + features @ self.slopes.T).clip(-1, 1)
+
+    def through(self, before: Floats, run: Floats) -> Floats:
+        """The expected (2,) feeling `after` each of a run of (tracks, 8) features in turn."""
+        pushes, feeling = self.unmoved(np.zeros(2)) + run @ self.slopes.T, before.tolist()
+        for axis, persistence in enumerate(self._persistence.tolist()):
+            for push in pushes[:, axis].tolist():
+                feeling[axis] = min(max(push + persistence * feeling[axis], -1), 1)
+        return np.array(feeling, float)
+
+    @property
+    def _persistence(self) -> Floats:
+        return self.weights[:, 1].clip(0, _MOST_PERSISTENCE)
 
 
 @dataclass(frozen=True, kw_only=True)

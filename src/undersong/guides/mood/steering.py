@@ -37,8 +37,8 @@ class Steering:
         distance = np.sqrt(across[:, None] + up + np.pi / 4 * noise @ noise)
         by_valence, by_arousal = (plane.bands(after[axis], noise[axis]) for axis in (0, 1))
         later = by_valence @ prospects.reshape(SIDE, SIDE) @ by_arousal.T
-        value = (later - distance).astype(np.float32).take(level_of)
-        return np.asarray(value - value[self._music.sample].mean())
+        value = (later - distance).astype(np.float32)
+        return np.asarray((value - value.take(level_of[self._music.sample]).mean()).take(level_of))
 
     @cached_property
     def curiosity(self) -> Column:

@@ -71,7 +71,4 @@ class Way:
         felt, told_at = self.trip.latest
         heard = self.trip.doses(music, told_at, len(self.trip.heard))
         since = np.vstack([heard, music.features_of(self.unheard[-FADED:])])
-        expected = point(felt)
-        for features in since[-FADED:]:
-            expected = response.after(expected, features)
-        return expected
+        return response.through(point(felt), since[-FADED:])
