@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from undersong.app import servers
 from undersong.app.home import Folder, absolute
 from undersong.connect import folders
 from undersong.connect.patience import patiently
@@ -29,6 +28,8 @@ def remember(database: Database, named: Iterable[Folder]) -> tuple[Path, ...]:
     with database.read() as db:
         known = {root.path for root in roots.every(db)}
     for name in filter(None, map(server_of, paths)):
+        from undersong.app import servers
+
         servers.find(database, name)
     new = [path for path in paths if path not in known and not server_of(path)]
     for path in new:
@@ -87,6 +88,8 @@ def check(
 ) -> str | None:
     """Look at a root, and take its tracks offline or bring them back. Gives any trouble."""
     if root.server:
+        from undersong.app import servers
+
         return str(error) if (error := servers.check(database, root.id, hurried=hurried)) else None
     try:
         empty = folders.is_empty(root.path, within_s)

@@ -12,7 +12,6 @@ from undersong.app import folders, playlist, saved, shelf
 from undersong.app.analyses import refresh_traits
 from undersong.app.browsing import forgiving
 from undersong.app.front.arguments import check_count, checked, lasting, several
-from undersong.app.front.session import Session
 from undersong.app.home import DEFAULT_PROFILE, Folder, Home, absolute
 from undersong.app.playlist import Playlist
 from undersong.app.situation import settle
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
     from undersong.app.front.imports import Imports
     from undersong.app.front.publications import Publications
     from undersong.app.front.rules import Rules
+    from undersong.app.front.session import Session
     from undersong.app.front.weather import Weather
     from undersong.app.scan import Progress, Report
 
@@ -208,8 +208,10 @@ class Library:
         *,
         clock: Clock = local_time,
         seed: int | None = None,
-    ) -> Session:
+    ) -> "Session":
         """A session for a player of your own to drive."""
+        from undersong.app.front.session import Session
+
         check_count("seed", seed, 0)
         self._look_around()
         return Session(self.database, self.profile, situation, clock=clock, seed=seed)

@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, so that `--help` and `skip` are instant.
 """
 
+import atexit
 import errno
 import gc
 import os
@@ -83,6 +84,7 @@ def main() -> None:
     keep_numpy_to_one_thread()
     # By default, the million objects of a large library would be searched for cycles many times.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Nor need they be searched when the process ends.
     mend_bash_words()
     try:
         # On Windows, Typer would expand even a quoted `--exclude "*.wav"`, and any "$" in a name.

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from undersong.app.allocator import keep_freed_memory
 from undersong.cli.common import Context, Folders, counted, say
 from undersong.cli.destination import Destination
 from undersong.cli.situation import Wishes
@@ -36,6 +37,7 @@ def playlist(
     if tracks and wishes.minutes:
         raise UndersongError("A playlist has one length; give either --tracks or --minutes.")
     destination.check()
+    keep_freed_memory()
     with context.library() as library:
         if folders:
             from undersong.cli.scanning import scan_with_bar, summarise
