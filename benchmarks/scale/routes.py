@@ -4,6 +4,16 @@ from benchmarks.interfaces import GUIDES
 from benchmarks.scale.operations import command, route, step
 from benchmarks.scale.stage import Stage
 from tests.supysonic import PASSWORD, USER
+from tests.waiting import until
+from undersong.app.session import SHOWN_AHEAD
+
+
+def _asked(stage: Stage) -> str:
+    """An entry that has ended and is asked about, once an answer need not wait for planning."""
+    stage.api.post("session/ended", json=_TAB | {"entry": stage.entry, "heard_s": 30})
+    until(lambda: len(stage.state["coming"]) >= SHOWN_AHEAD)
+    return stage.state["journey"]["asked"]["entry"]
+
 
 _FOCUS, _TAB, _ENTRY = {"situation": {"focus": True}}, {"client": "tab"}, {"entry": "$entry"}
 _FOUR = {"situation": lambda x: x.four.as_json()}
@@ -21,7 +31,7 @@ _EVENTS = {
     "failed": _TAB | _ENTRY,
     **dict.fromkeys(("keep", "previous", "discard"), _ENTRY),
     "judge": _ENTRY | {"suits": True},
-    "feel": _ENTRY | {"feeling": {"valence": 0.5, "arousal": -0.5}},
+    "feel": {"entry": _asked, "feeling": {"valence": 0.5, "arousal": -0.5}},
     "answer": _ENTRY | {"concentration": 4, "preference": 4},
     "late": _HELD | {"outcome": "skipped", "ago_s": 60},
     "concentration": {"level": "high"},

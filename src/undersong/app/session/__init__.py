@@ -31,7 +31,7 @@ from undersong.store.catalog import Folders, Stamped
 from undersong.store.database import Database
 
 _TRY_AGAIN_AFTER = timedelta(seconds=15)
-_SHOWN_AHEAD = 5
+SHOWN_AHEAD = 5
 # Every change of state carries the whole queue to every tab.
 LONGEST_QUEUE = 300
 
@@ -161,7 +161,7 @@ class Session:
         """Choose one more track to show as coming up, if there is room. No press waits for this."""
         with self._lock:
             state, at = self.state, self._clock()
-            room = min(_SHOWN_AHEAD, self.allowed - 1) - len(state.coming)
+            room = min(SHOWN_AHEAD, self.allowed - 1) - len(state.coming)
             if (
                 room <= 0
                 or not (state.now and state.can_plan)
