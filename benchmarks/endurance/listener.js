@@ -13,16 +13,8 @@ const PANELS = "havo,";
 
 const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
 const isTape = (element) => element.src.startsWith("blob:");
-
-/** Resolves to the type of the first of these events. */
-function next(element, ...types) {
-  const listening = new AbortController();
-  return new Promise((resolve) => {
-    for (const type of types) {
-      element.addEventListener(type, () => resolve(type), { signal: listening.signal });
-    }
-  }).finally(() => listening.abort());
-}
+const next = (element, type) =>
+  new Promise((resolve) => element.addEventListener(type, resolve, { once: true }));
 
 let [heard, lastEntry, voice] = [0, null, null];
 let [onHeard, goOn] = [() => {}, () => {}];
@@ -95,24 +87,29 @@ async function hear(element, track) {
   }
   if (isDue("seek")) {
     press("ArrowRight");
+    await next(element, "seeking");
     await next(element, "seeked");
   }
-  if (isTape(element)) return runThrough(element, track);
-  if (isDue("overlap")) {
-    element.currentTime = LENGTH_S - BEFORE_OVERLAP_S;
-    if ((await next(element, "seeked", "error")) === "seeked") return;
-    // Chromium cannot seek to some of a FLAC's last frames. The page then takes a transcoding.
-    await next(element, "seeked");
-  }
-  element.currentTime = LENGTH_S;
+  const end_s = LENGTH_S - (isDue("overlap") ? BEFORE_OVERLAP_S : 0);
+  await runTo(element, track, isTape(element) ? nextOnTape(element) : end_s);
 }
 
-/** An album is one stream, of which the page holds only the next stretch. */
-async function runThrough(element, track) {
-  while (heard === track && isTape(element)) {
-    const { buffered, currentTime } = element;
+/** An album is one stream. Going further, the page would pass tracks before they were acted on. */
+const nextOnTape = ({ currentTime }) =>
+  LENGTH_S * (Math.floor((currentTime + 1) / LENGTH_S) + 1) + FIRST_LEAP_S;
+
+/**
+ * It can take several leaps. The page holds only a stretch of an album, and it takes a transcoding
+ * when Chromium cannot seek to one of a FLAC's last frames. The element may go to another track
+ * meanwhile. One that has run out stays paused if it is moved, which the page takes for a pause.
+ */
+async function runTo(element, track, goal_s) {
+  const [address] = element.src.split("?");
+  while (heard === track && element.src.startsWith(address)) {
+    const { buffered, currentTime, paused } = element;
     const held_s = buffered.length && buffered.end(buffered.length - 1);
-    if (held_s - currentTime > 1) element.currentTime = held_s - TAPE_MARGIN_S;
+    const to_s = isTape(element) ? Math.min(goal_s, held_s - TAPE_MARGIN_S) : goal_s;
+    if (!paused && to_s - currentTime > 1) element.currentTime = to_s;
     await next(element, "timeupdate");
   }
 }
