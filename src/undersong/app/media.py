@@ -119,10 +119,11 @@ class Media:
             return self._folder
 
     def _transcode(self, source: AudioFile, target: Path, span: Span) -> None:
-        finished = sorted(target.parent.glob("*.flac"), key=lambda path: path.stat().st_mtime)
-        for old in finished[: 1 - _KEPT_TRANSCODES]:
-            with suppress(PermissionError):  # Windows deletes no file that is being sent.
-                old.unlink(missing_ok=True)
+        with self._making:  # Or one thread deletes a file whose age another is about to ask.
+            finished = sorted(target.parent.glob("*.flac"), key=lambda path: path.stat().st_mtime)
+            for old in finished[: 1 - _KEPT_TRANSCODES]:
+                with suppress(PermissionError):  # Windows deletes no file that is being sent.
+                    old.unlink(missing_ok=True)
         draft = target.with_suffix(".part")
         limit_s = timeout_s(size_of(source))
         problem = outcome(
