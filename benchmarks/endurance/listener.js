@@ -59,7 +59,8 @@ const send = window.fetch;
 window.fetch = async (url, init) => {
   const answer = await send(url, init);
   const { entry } = url.startsWith("api/session/progress") ? JSON.parse(init.body) : {};
-  if (entry && entry !== lastEntry) {
+  // After a Keep at a track's very end, one that was planned before may sound for a moment.
+  if (entry && entry !== lastEntry && entry === (await answer.clone().json()).now?.id) {
     lastEntry = entry;
     onHeard(++heard);
     hear(voice, heard);
