@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from math import inf
 from pathlib import Path
-from sqlite3 import Connection
+from sqlite3 import Connection, Cursor
 from typing import Any
 
 from undersong.domain.tags import Tags
@@ -27,26 +28,32 @@ _MOST_WORDS = 100
 
 def search(db: Connection, query: str = "", limit: int = -1, offset: int = 0) -> Iterator[Track]:
     """The tracks that have each of the words in their tags or path, in the order of paths."""
-    words = fold(query).split()[:_MOST_WORDS]
-    return _select(db, _having(words) if query.strip() else "1", words, limit, offset)
+    if query.strip():
+        words = fold(query).split()[:_MOST_WORDS]
+        return map(_track, _rows(db, _having(words), words, limit, offset))
+    # Within one root an index gives the order, so a page does not sort the whole library.
+    roots = db.execute("SELECT id FROM roots ORDER BY source, path").fetchall()
+    rows = chain.from_iterable(_rows(db, "root = ?", root) for root in roots)
+    return map(_track, islice(rows, offset, None if limit < 0 else offset + limit))
 
 
 def best_matches(db: Connection, query: str, limit: int) -> list[Track]:
     """Of the matches, those whose title begins with the query come first, shortest first."""
     words = fold(query).split()[:_MOST_WORDS]
     order = "instr(words, ?) != 1, length(title), "
-    return list(_select(db, _having(words), [*words, fold(query) + " "], limit, order=order))
+    rows = _rows(db, _having(words), [*words, fold(query) + " "], limit, order=order)
+    return list(map(_track, rows))
 
 
 def copies(db: Connection, track: str) -> list[Track]:
     """The track at each of its locations."""
-    return list(_select(db, "places.track = ?", [track]))
+    return _select(db, "places.track = ?", [track])
 
 
 def encodings(db: Connection, track: str) -> list[Track]:
     """Every track of this one's recording, at each of its locations."""
     same = "SELECT id FROM tracks WHERE recording = (SELECT recording FROM tracks WHERE id = ?)"
-    return list(_select(db, f"places.track IN ({same})", [track]))
+    return _select(db, f"places.track IN ({same})", [track])
 
 
 def in_file(db: Connection, path: Path, size: int, mtime_ns: int) -> list[Track]:
@@ -55,7 +62,7 @@ def in_file(db: Connection, path: Path, size: int, mtime_ns: int) -> list[Track]
         WHERE root = ? AND path = ? AND size = ? AND mtime_ns = ? AND settled)"""
     for branch in branches(db, (path.parent,)):
         place = branch.root.id, os.fsencode(branch.prefix + path.name)
-        return list(_select(db, test, [*place, size, mtime_ns]))
+        return _select(db, test, [*place, size, mtime_ns])
     return []
 
 
@@ -64,7 +71,7 @@ def with_reasons(db: Connection, among: Iterable[Branch]) -> list[Track]:
     holding = f"""SELECT id FROM files WHERE spoken OR coalesce(failure, note) NOTNULL
         UNION SELECT file FROM locations WHERE {_SET_ASIDE}"""
     remarkable = f"file IN ({holding}) AND (spoken OR coalesce(failure, set_aside, note) NOTNULL)"
-    return list(_select(db, f"{condition(among)} AND reachable AND {remarkable}", []))
+    return _select(db, f"{condition(among)} AND reachable AND {remarkable}", [])
 
 
 def count(db: Connection, among: Iterable[Branch]) -> dict[str, int]:
@@ -85,15 +92,19 @@ def _having(words: list[str]) -> str:
     return " AND ".join(["instr(words, ?)"] * len(words)) or "0"
 
 
-def _select(
+def _select(db: Connection, test: str, values: Sequence[object]) -> list[Track]:
+    return list(map(_track, _rows(db, test, values)))
+
+
+def _rows(
     db: Connection,
     test: str,
     values: Sequence[object],
     limit: int = -1,
     offset: int = 0,
     order: str = "",
-) -> Iterator[Track]:
-    rows = db.execute(
+) -> Cursor:
+    return db.execute(
         f"""SELECT folder, path, start_s, end_s, places.track, recording,
             failure, note, spoken, reachable, {", ".join(TAG_COLUMNS + TRAIT_COLUMNS)}
         FROM places LEFT JOIN tracks ON tracks.id = places.track
@@ -102,7 +113,6 @@ def _select(
         ORDER BY {order}source, folder, path, start_s LIMIT ? OFFSET ?""",
         [*values, limit, offset],
     )
-    return map(_track, rows)
 
 
 def _track(row: tuple[Any, ...]) -> Track:
