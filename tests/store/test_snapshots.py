@@ -1,4 +1,6 @@
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from datetime import UTC, datetime
 
@@ -54,6 +56,21 @@ def test_a_snapshot_is_read_instead_of_the_rows(library, monkeypatch):
     monkeypatch.delattr(history, "_in_time_order")
     assert len(shelf.load_catalog(library.database)) == 30
     assert len(shelf.load_history(library.database, "default")) == 60
+
+
+def test_two_threads_that_want_one_history_build_it_once(library, monkeypatch):
+    built, in_time_order = [], history._in_time_order
+
+    def slowly(rows):
+        built.append(len(rows))
+        time.sleep(0.1)
+        return in_time_order(rows)
+
+    monkeypatch.setattr(history, "_in_time_order", slowly)
+    with ThreadPoolExecutor() as pool:
+        loaded = pool.map(shelf.load_history, [library.database] * 2, ["default"] * 2)
+    assert [len(x) for x in loaded] == [60, 60]
+    assert built == [60]
 
 
 def test_a_catalog_in_use_is_shared_until_the_library_changes(library):

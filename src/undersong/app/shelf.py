@@ -1,5 +1,9 @@
 """The catalog and the histories as whole columns, and the snapshots that keep them."""
 
+import threading
+from functools import lru_cache
+from pathlib import Path
+
 from undersong.app.home import Home
 from undersong.audio import traits
 from undersong.domain.catalog import Catalog
@@ -52,7 +56,7 @@ def saved_catalog(database: Database, within: Folders) -> Stamped | None:
 
 
 def load_history(database: Database, profile: str) -> History:
-    with database.read() as db:
+    with _turn(database.path, profile), database.read() as db:
         return history.load(db, profile, snapshots(database))
 
 
@@ -60,3 +64,9 @@ def prepare(database: Database, profile: str) -> None:
     """Bring the snapshots up to date after a long job, so that the next command is instant."""
     load_catalog(database)
     load_history(database, profile)
+
+
+@lru_cache
+def _turn(store: Path, profile: str) -> threading.Lock:
+    """Of two threads that want one history, the second waits for the snapshot of the first."""
+    return threading.Lock()
