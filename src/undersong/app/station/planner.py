@@ -1,5 +1,6 @@
 """What a session does between presses: it takes in new rules, recovers, and fills its queue."""
 
+import time
 from contextlib import suppress
 from weakref import WeakKeyDictionary
 
@@ -7,6 +8,9 @@ from undersong.app.session import Session
 from undersong.domain.errors import UndersongError
 from undersong.store import stamps
 from undersong.store.database import Database
+
+# Python's locks keep no queue. Without a pause, a press could wait until all are chosen.
+_GIVE_WAY_S = 0.001
 
 
 class Planner:
@@ -24,4 +28,4 @@ class Planner:
         with suppress(UndersongError):  # It says so among its notices.
             session.recover()
         while session.plan_ahead():
-            pass
+            time.sleep(_GIVE_WAY_S)
