@@ -6,9 +6,10 @@ from pathlib import Path
 from sqlite3 import Connection
 
 
-def sizes(db: Connection) -> dict[int, int]:
-    """The number of files, by the root's id."""
-    return dict(db.execute("SELECT root, sum(present) FROM files GROUP BY root"))
+def size(db: Connection, root: int) -> int:
+    """The number of its files."""
+    query = "SELECT count(*) FROM files WHERE root = ? AND present"
+    return int(db.execute(query, [root]).fetchone()[0])
 
 
 def loose_ends(db: Connection) -> Iterator[tuple[Path, str]]:

@@ -106,9 +106,9 @@ def of_artist(index: Index, key: str, part: slice) -> ArtistPage:
 def tracks_of_artist(index: Index, key: str, part: slice) -> Page[ShownTrack]:
     """All of them, album by album from the oldest."""
     row = _row(index.artists, key, "artist")
-    albums = index.albums[["artist", "year"]][index.tracks["album"]]
-    rows = np.flatnonzero((index.tracks["artist"] == row) | (albums["artist"] == row))
-    return page(index, track, rows[albums["year"][rows].argsort(kind="stable")], part)
+    albums, billed = index.tracks["album"], index.albums["artist"] == row
+    rows = np.flatnonzero((index.tracks["artist"] == row) | billed[albums])
+    return page(index, track, rows[index.albums["year"][albums[rows]].argsort(kind="stable")], part)
 
 
 def of_album(index: Index, key: str, part: slice) -> AlbumPage:

@@ -95,7 +95,7 @@ def every(database: Database) -> list[Server]:
 
 def shown(database: Database) -> list[KnownServer]:
     with database.read() as db:
-        known, sizes = servers.every(db), census.sizes(db)
+        known = [(x, census.size(db, x.root)) for x in servers.every(db)]
     return [
         KnownServer(
             name=x.name,
@@ -105,10 +105,10 @@ def shown(database: Database) -> list[KnownServer]:
             scrobble=x.scrobbled is not None,
             reachable=x.trouble is None,
             trouble=x.trouble,
-            files=sizes.get(x.root, 0),
+            files=files,
             path=str(x.path),
         )
-        for x in known
+        for x, files in known
     ]
 
 

@@ -59,17 +59,17 @@ def folder_routes(station: Station) -> APIRouter:
     def listing() -> Json:
         """The library's folders and exclusions. No drive is waited for."""
         with database.read() as db:
-            every, counts, patterns = roots.every(db), census.sizes(db), roots.exclusions(db)
+            every = [(x, census.size(db, x.id)) for x in roots.every(db) if not x.server]
+            patterns = roots.exclusions(db)
         known = [
             KnownFolder(
                 path=str(root.path),
                 reachable=root.reachable,
                 trouble=None if root.reachable else upkeep.offline.get(root.path),
-                files=counts.get(root.id, 0),
+                files=files,
                 watch=upkeep.means(root.path),
             )
-            for root in every
-            if not root.server
+            for root, files in every
         ]
         return Json(KnownFolders(known, patterns))
 
