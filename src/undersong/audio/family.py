@@ -7,6 +7,7 @@ whenever its fields or the way they are measured change: libraries then measure 
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -39,7 +40,12 @@ class Family:
                     return self._decode(descriptor.data)
                 except (ValueError, zlib.error):  # Damaged, and so as good as missing
                     break
-        return self._decode(self.pack().data)
+        return self._unknown
+
+    @cached_property
+    def _unknown(self) -> np.void:
+        """Shared, and so read-only."""
+        return _only_record(np.full((), np.nan, self.layout).tobytes(), self.layout)
 
     def _encode(self, record: NDArray[np.void]) -> bytes:
         return record.tobytes()
@@ -55,7 +61,7 @@ class CompactFamily(Family):
     keep their detail. The error is at most 0.4% of the largest. A field is unknown as a whole.
     """
 
-    @property
+    @cached_property
     def _stored(self) -> np.dtype[np.void]:
         return np.dtype(
             [
