@@ -210,7 +210,9 @@ export class Player {
     if (!this.connection.live) return;
     // The journal records how much had been heard at the press.
     this.#output.report();
-    await this.connection.tell(name, body);
+    const answer = this.connection.tell(name, body);
+    this.#output.waitFor(answer);
+    await answer;
   }
 
   #update() {

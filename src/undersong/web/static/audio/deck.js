@@ -44,6 +44,8 @@ export class Deck {
   /** Whether the element has yet to be moved to `position_s`. */
   #displaced = false;
   #fadeTimer = 0;
+  /** How many answers its ending waits for. */
+  #awaited = 0;
 
   /**
    * Starts loading at once, and stays silent until `play`.
@@ -124,6 +126,16 @@ export class Deck {
     this.#inSilence(SHORT_FADE_S, () => this.#apply());
   }
 
+  /** @param {Promise<unknown>} answer Until it comes, play on past the entry's end. */
+  async endAfter(answer) {
+    this.#awaited++;
+    await Promise.allSettled([answer]);
+    this.#awaited--;
+    if (!this.#playing) return;
+    this.#look();
+    this.#runOut();
+  }
+
   /** Fade out for good. Closing again with a shorter fade hurries it. */
   close(fade_s = SHORT_FADE_S) {
     if (this.#listening.signal.aborted && !this.#fadeTimer) return;
@@ -199,7 +211,7 @@ export class Deck {
     this.sounded = true;
     if (!this.#playing) return;
     this.#source.advance(this.heard_s);
-    this.#notify(this.#left_s <= 0 ? "ended" : "advanced");
+    this.#notify(this.#left_s <= 0 && !this.#awaited ? "ended" : "advanced");
   }
 
   get #left_s() {
@@ -209,7 +221,7 @@ export class Deck {
   /** Look again at the very moment that the entry should end. */
   #watchEnd() {
     const moving = this.#playing && this.#element.readyState > this.#element.HAVE_CURRENT_DATA;
-    if (this.#alarmed || !moving || this.#left_s > ALARM_WITHIN_S) return;
+    if (this.#alarmed || this.#awaited || !moving || this.#left_s > ALARM_WITHIN_S) return;
     this.#alarmed = true;
     this.#mixer.alarm(Math.max(this.#left_s, SHORTEST_ALARM_S), () => {
       this.#alarmed = false;
@@ -230,7 +242,7 @@ export class Deck {
   }
 
   #runOut() {
-    if (!this.#playing || !this.#element.ended || this.#displaced) return;
+    if (!this.#playing || !this.#element.ended || this.#displaced || this.#awaited) return;
     if (this.#source.checkLength(this.position_s)) this.#notify("ended");
   }
 }

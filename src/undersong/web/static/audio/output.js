@@ -77,6 +77,15 @@ export class Output {
   }
 
   /**
+   * A press may change where the entry ends and what follows, so the sound does not move on by itself
+   * until the server has answered.
+   * @param {Promise<unknown>} answer
+   */
+  waitFor(answer) {
+    this.#current?.endAfter(answer);
+  }
+
+  /**
    * Replace whatever plays, at the place that the session has reached.
    * @param {Entry} entry
    * @param {State} state
