@@ -153,3 +153,19 @@ def test_wide_tables_and_long_names_keep_within_a_phone(own_tab):
     expect(page.get_by_role("cell", name="2.5")).to_be_in_viewport(ratio=0.99)
     overflows = "all => all.map((one) => one.scrollWidth > one.clientWidth)"
     assert page.locator("#report, .scrolling").evaluate_all(overflows) == [False, True, False]
+
+
+def test_a_hint_that_wraps_stays_out_of_the_row_below(own_tab):
+    tab, page = own_tab, own_tab.page
+    page.set_viewport_size({"width": 1200, "height": 800})
+    tab.post("play", situation={"focus": True, "mood": asdict(journey("anxiety:calm"))})
+    hint = page.locator("#training-hint")
+    expect(hint).to_contain_text("Explores")
+    spilt = hint.evaluate("""(hint) => {
+        hint.style.fontSize = "1.25rem";  // So that it wraps, whichever fonts are installed.
+        const text = new Range();
+        text.selectNodeContents(hint);
+        const row = hint.closest(".settings");
+        return text.getBoundingClientRect().bottom - row.getBoundingClientRect().bottom;
+    }""")
+    assert spilt <= 0

@@ -8,7 +8,7 @@ import { bindRadios, find, onPress, setText } from "../../view/dom.js";
 
 /** @param {State} state */
 function describeConcentration({ sensing, concentration, concentration_stated, away }) {
-  if (!sensing.on) return "High keeps it steady. Low tries a change.";
+  if (!sensing.on) return "High keeps it steady. Low varies it.";
   if (concentration_stated) return "As you said. Sensing takes over again later.";
   if (away) return "You seem to be away.";
   if (concentration) return `Sensed as ${concentration}. Correct it if that is wrong.`;

@@ -15,7 +15,7 @@ function describeNext({ coming: [next], ending }) {
 
 /** @param {State} state */
 function describeTraining({ situation: { mood }, journey, now }) {
-  if (!mood?.training || !journey) return "Explores, and waits for your answers.";
+  if (!mood?.training || !journey) return "Explores, and waits for answers.";
   const { tracks = 1 } = mood;
   return now ? `Track ${(journey.done % tracks) + 1} of ${tracks}.` : "Between tracks.";
 }
