@@ -1,5 +1,6 @@
 """The application, and serving it until the listener stops it."""
 
+import asyncio
 import socket
 from dataclasses import dataclass
 
@@ -23,6 +24,8 @@ from undersong.web.routes import ROUTES
 from undersong.web.routes.accounts import account_routes
 from undersong.web.routes.sign_in import sign_in_routes
 from undersong.web.views import Json
+
+_HANG_UP_EVERY_S = 0.02
 
 
 @dataclass(frozen=True)
@@ -81,10 +84,16 @@ def create_app(station: Station, keys: Keys) -> FastAPI:
 
 class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # Streams of events and of audio never end by themselves.
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
+        hanging_up = asyncio.create_task(self._hang_up())
         await super().shutdown(sockets)
+        hanging_up.cancel()
+
+    async def _hang_up(self) -> None:
+        """Streams never end by themselves, and a connection just accepted is listed only later."""
+        while True:
+            for connection in list(self.server_state.connections):
+                connection.transport.abort()
+            await asyncio.sleep(_HANG_UP_EVERY_S)
 
 
 def serve(app: FastAPI, *listeners: socket.socket) -> None:
