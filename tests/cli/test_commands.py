@@ -11,6 +11,7 @@ import pytest
 from tests.build import tone
 from tests.waiting import until
 from undersong.audio.synth import DEMO
+from undersong.names import clock
 
 CONTRACT = set(
     """id recording source path start_s end_s title artist album album_artist composer genre year
@@ -143,6 +144,15 @@ def test_the_remote_commands_drive_the_session(run, scanned_home, serve):
     assert [state("pause")["paused"], state("pause")["paused"]] == [True, False]
     assert state("skip")["now"]["track"] != first
     assert state("previous")["now"]["track"] == first
+
+
+def test_status_tells_a_tracks_length_from_where_focus_moves_on(run, scanned_home, serve):
+    serve("play", "--focus", "--port", 0)
+    entries = (objects(run("skip", "--json"))[0]["now"] for _ in DEMO)
+    now = next(x for x in entries if x["abridged"])
+    length, end = clock(now["track"]["duration_s"]), clock(now["end_s"])
+    assert length != end
+    assert f"(0:00 of {length}, moves on at {end})" in run("status").stdout
 
 
 def test_a_second_play_joins_the_first_and_can_change_its_music(run, scanned_home, serve):

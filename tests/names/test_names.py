@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from undersong.names import fold, one_line
+from undersong.names import clock, fold, one_line
 
 
 @pytest.mark.parametrize(
@@ -30,3 +30,8 @@ def test_any_text_becomes_one_line_that_cannot_steer_a_terminal(text):
     assert len(line.splitlines()) == 1
     assert not {unicodedata.category(letter) for letter in line} & {"Cc", "Cs"}
     assert "\u202e" not in line
+
+
+@pytest.mark.parametrize(("seconds", "shown"), [(29.95, "0:29"), (60, "1:00"), (3725, "1:02:05")])
+def test_a_length_is_rounded_down_as_in_the_player(seconds, shown):
+    assert clock(seconds) == shown

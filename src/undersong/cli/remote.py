@@ -87,6 +87,10 @@ def _show(context: Context, state: dict[str, Any]) -> None:
         doing = (
             "Paused" if state["paused"] else "Playing" if state["output"] else "Ready in the player"
         )
-        times = f"{clock(state['position_s'])} of {clock(now['end_s'])}"
-        line = f"{doing}: {label} ({times}{', kept' if now['kept'] else ''})"
+        times = f"{clock(state['position_s'])} of {clock(track['duration_s'])}"
+        if now["kept"]:
+            times += ", kept"
+        elif now["abridged"]:
+            times += f", moves on at {clock(now['end_s'])}"
+        line = f"{doing}: {label} ({times})"
     context.show(state, line)

@@ -32,7 +32,7 @@ def one_line(text: str) -> str:
 
 
 def clock(seconds: float) -> str:
-    """A length of time as a player shows it."""
-    minutes, seconds = divmod(round(seconds), 60)
+    """A length of time as the player shows it, rounded down."""
+    minutes, seconds = divmod(int(seconds), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
