@@ -51,8 +51,8 @@ def examine(home: Home) -> Iterator[Finding]:
     yield _browser()
     # Focus works without any of them, so one that is missing is no problem.
     for source in sensing.diagnose():
-        verdict = "works" if source.working else "is not available"
-        yield Finding("sensing", True, f"{source.name} {verdict}. {source.detail}")
+        verdict = "working" if source.working else "not available"
+        yield Finding("sensing", True, f"{source.name}: {verdict}. {source.detail}")
 
 
 def _space(home: Home) -> Finding:
