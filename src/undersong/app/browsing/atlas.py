@@ -42,9 +42,11 @@ class Landmark:
 
 def points(index: Index) -> bytes:
     """Four little-endian int16 for each track: across and up in sound, and then in mood."""
-    mapped = index.tracks["mapped"]
-    places = np.hstack([index.tracks[plane][mapped] for plane in Plane]).clip(-1, 1)
-    return bytes(np.nan_to_num(np.rint(_ONE * places), nan=_NOWHERE).astype("<i2").data)
+    tracks = index.tracks
+    places = np.hstack([tracks[plane] for plane in Plane]).compress(tracks["mapped"], axis=0)
+    np.rint(_ONE * places.clip(-1, 1, out=places), out=places)
+    places[np.isnan(places)] = _NOWHERE
+    return places.astype("<i2").tobytes()
 
 
 def place(index: Index, row: int) -> Placed:
