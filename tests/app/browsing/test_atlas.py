@@ -18,7 +18,7 @@ def names(region):
 
 
 def test_each_recording_that_a_mix_may_play_has_eight_bytes():
-    assert np.frombuffer(atlas.points(INDEX), "<i2").reshape(-1, 4).tolist() == [
+    assert np.frombuffer(INDEX.points.tobytes(), "<i2").reshape(-1, 4).tolist() == [
         [16384, 8192, -32767, 32767],
         [8192, 8192, 0, 0],
         [-16384, 0, -32768, 0],
@@ -35,4 +35,4 @@ def test_a_genre_is_named_where_its_middling_track_lies():
 
 
 def test_an_empty_library_has_an_empty_map():
-    assert (atlas.points(index_of()), atlas.landmarks(index_of())) == (b"", [])
+    assert (index_of().points.tobytes(), atlas.landmarks(index_of())) == (b"", [])

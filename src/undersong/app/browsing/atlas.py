@@ -13,8 +13,6 @@ from undersong.domain.region import Plane, Region
 from undersong.guides.region import distances
 from undersong.names import fold
 
-_ONE = 2**15 - 1
-_NOWHERE = -(2**15)
 _LANDMARKS = 60
 _FEWEST_FOR_A_LANDMARK = 3
 # With fewer genres than this, artists are landmarks too.
@@ -38,15 +36,6 @@ class Landmark:
     name: str
     sound: Point | None
     mood: Point | None
-
-
-def points(index: Index) -> bytes:
-    """Four little-endian int16 for each track: across and up in sound, and then in mood."""
-    tracks = index.tracks
-    places = np.hstack([tracks[plane] for plane in Plane]).compress(tracks["mapped"], axis=0)
-    np.rint(_ONE * places.clip(-1, 1, out=places), out=places)
-    places[np.isnan(places)] = _NOWHERE
-    return places.astype("<i2").tobytes()
 
 
 def place(index: Index, row: int) -> Placed:

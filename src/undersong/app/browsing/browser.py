@@ -11,7 +11,7 @@ from undersong.store import listing, stamps
 from undersong.store.database import Database
 from undersong.store.snapshots import INDEX
 
-_VERSION = "2"
+_VERSION = "3"
 """Raise it when the index of an unchanged library would come out differently."""
 
 _FEW = 500

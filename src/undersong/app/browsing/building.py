@@ -8,12 +8,14 @@ from math import nan
 from sys import intern
 
 import numpy as np
+from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from undersong.app.browsing.albums import Album, Song, home_of, in_folder, merged
 from undersong.app.browsing.index import ALBUM, ARTIST, SPARE, TRACK, Index, Table
 from undersong.app.browsing.lexicon import Field, Lexicon
 from undersong.app.browsing.trie import Numbers
+from undersong.domain.region import Plane
 from undersong.names import one_line
 from undersong.names.labels import artist_label
 from undersong.names.terms import words
@@ -23,6 +25,7 @@ from undersong.store.listing import Listed
 _BY_ARTIST, _ON_ALBUM, _ELSEWHERE = 4, 7, 10
 _LARGEST = 2**31 - 1
 _BATCH = 2000
+_ONE, _NOWHERE = 2**15 - 1, -(2**15)
 
 
 class _Texts(dict[str, int]):
@@ -52,13 +55,18 @@ def build(rows: Iterable[Listed], stamp: int) -> Index:
     ]
     texts = (letters[a:b].decode() for a, b in pairwise(bounds))
     lexicon = Lexicon.of(texts, fields)
-    utf8 = np.frombuffer(letters, np.uint8)
-    return Index(np.array(stamp), artists, albums, tracks, spares, utf8, bounds, lexicon)
+    points, utf8 = _points(tracks), np.frombuffer(letters, np.uint8)
+    return Index(np.array(stamp), artists, albums, tracks, spares, points, utf8, bounds, lexicon)
 
 
 def sort_name(name: str) -> str:
     """The Beatles are under B, and what has no name comes last."""
     return " ".join(words(name)).removeprefix("the ") or "\U0010ffff"
+
+
+def _points(tracks: Table) -> NDArray[np.int16]:
+    places = np.hstack([tracks[plane] for plane in Plane])[tracks["mapped"]].clip(-1, 1)
+    return np.asarray(np.nan_to_num(np.rint(_ONE * places), nan=_NOWHERE), "<i2")
 
 
 def _tables(rows: Iterable[Listed]) -> tuple[Table, Table, Table, Table, bytes, Numbers]:

@@ -42,6 +42,8 @@ class Index:
     tracks: Table
     spares: Table
     """Copies for which one of `tracks` stands."""
+    points: NDArray[np.int16]
+    """The map as a page gets it: across and up in sound, then in mood, for each mapped track."""
     letters: NDArray[np.uint8]
     bounds: Numbers
     """Text t is the UTF-8 of `letters` from `bounds[t]` up to `bounds[t + 1]`."""

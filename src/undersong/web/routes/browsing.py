@@ -85,7 +85,7 @@ def browsing_routes(station: Station) -> APIRouter:
 
         Each has four little-endian int16, where 32,767 is 1: x and y by sound, then by mood.
         """
-        return Response(atlas.points(browser.index), media_type="application/octet-stream")
+        return Response(browser.index.points.tobytes(), media_type="application/octet-stream")
 
     @router.get("/map/landmarks", response_model=list[atlas.Landmark])
     def landmarks() -> Json:
