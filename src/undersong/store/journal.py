@@ -6,7 +6,8 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import closing
 from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime, timedelta, timezone
-from itertools import islice, starmap
+from functools import lru_cache
+from itertools import islice
 from sqlite3 import Connection
 from typing import Any
 
@@ -161,8 +162,11 @@ def _newest_first(db: Connection, profile: str, source: str) -> Iterator[Listen]
         WHERE profile = ? AND kind = 'listen' AND source = ? ORDER BY seq DESC""",
         [profile, source],
     )
+    names: dict[str, str] = {}  # A long history says each many times, and keeps it once.
     with closing(rows):
-        yield from starmap(listen_of, rows)
+        for at, offset_s, *named, payload in rows:
+            track, artist, title = map(names.setdefault, named, named)
+            yield listen_of(at, offset_s, track, artist, title, payload)
 
 
 def _list_of(listen: Listen) -> str:
@@ -180,10 +184,16 @@ def listen_of(
     )
 
 
+@lru_cache
+def _situation(text: str) -> Situation:
+    """The listens of a sitting share one."""
+    return Situation.from_json(json.loads(text))
+
+
 _READERS: dict[str, Callable[[Any], object]] = {
     "outcome": Outcome,
     "chosen_by": Chooser,
-    "situation": Situation.from_json,
+    "situation": lambda parts: _situation(as_json(parts)),
     "concentration": Concentration,
     "felt": lambda felt: Feeling(**felt),
 }
