@@ -22,6 +22,7 @@ import psutil
 from undersong import Library
 from undersong.app.browsing import browser
 from undersong.app.threads import keep_numpy_to_one_thread
+from undersong.web.address import link_token, listen
 
 QUERIES, FRAMES = 40, 120
 
@@ -44,8 +45,8 @@ _milliseconds: dict[str, list[float]] = defaultdict(list)
 
 
 def run_server(home: Path, pipe: Connection) -> None:
+    from undersong.app.accounts import Accounts
     from undersong.app.station import Station
-    from undersong.web.address import listen
     from undersong.web.keys import Keys
     from undersong.web.server import create_app, serve
 
@@ -53,8 +54,8 @@ def run_server(home: Path, pipe: Connection) -> None:
     listener, address = listen(library.home, 0)
     station = Station(library)
     station.session(library.profile)
-    pipe.send((address.port, address.token, psutil.Process().memory_info().rss))
-    serve(create_app(station, Keys(address)), listener)
+    pipe.send((address, psutil.Process().memory_info().rss))
+    serve(create_app(station, Keys(address, Accounts(library.home))), listener)
 
 
 def timed(api: httpx.Client, what: str, route: str, **query: object) -> httpx.Response:
@@ -138,8 +139,9 @@ def main() -> None:
     server = context.Process(target=run_server, args=(options.home, theirs))
     server.start()
     try:
-        port, token, before = ours.recv()
-        url, headers = f"http://127.0.0.1:{port}", {"Authorization": f"Bearer {token}"}
+        address, before = ours.recv()
+        url = f"http://127.0.0.1:{address.port}"
+        headers = {"Authorization": f"Bearer {address.token}"}
         with httpx.Client(
             base_url=f"{url}/api", headers=headers, trust_env=False, timeout=60
         ) as api:
@@ -147,7 +149,7 @@ def main() -> None:
         after = psutil.Process(server.pid).memory_info().rss
         print(f"The server grew from {before / 1e6:.0f} to {after / 1e6:.0f} MB.")
         if options.chromium:
-            time_frames(f"{url}/?token={token}", options.chromium)
+            time_frames(f"{url}/?token={link_token(address)}", options.chromium)
     finally:
         server.terminate()
         server.join()
