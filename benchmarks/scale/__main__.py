@@ -58,6 +58,7 @@ def perform(operation: Operation, stage: Stage) -> Outcomes:
 def measure(stage: Stage, only: re.Pattern[str]) -> Outcomes:
     for chain in CHAINS:
         wanted = [x for x in chain if x.name and only.search(x.name)]
+        stage.last = None  # Or a long list from the chain before would weigh on this one.
         for operation in chain if wanted else ():
             try:
                 if operation is chain[0] and not any(x.served for x in chain):
