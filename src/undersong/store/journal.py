@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from functools import lru_cache
 from itertools import islice
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, Literal
 
 from undersong.domain.clock import utc_offset_s
 from undersong.domain.listen import Chooser, Concentration, Listen, Outcome
@@ -104,7 +104,9 @@ def put(db: Connection, profile: str, kind: str, at: datetime, name: str, value:
 
 def listens(db: Connection, profile: str, *, last: int | None = None) -> list[Listen]:
     """All of the listens of the profile's sessions, or the last few, oldest first."""
-    return list(islice(_newest_first(db, profile, SESSION), last))[::-1]
+    if last is None:  # A disk reads ahead, but not behind.
+        return list(_read(db, profile, SESSION, "ASC"))
+    return list(islice(_read(db, profile, SESSION, "DESC"), last))[::-1]
 
 
 def page(
@@ -135,7 +137,7 @@ def undo(db: Connection, profile: str, event: str, at: datetime) -> bool:
 def last_list(db: Connection, profile: str) -> list[Listen]:
     """The tracks of the list that was written last, and then their ratings."""
     found: list[Listen] = []
-    for listen in _newest_first(db, profile, PLAYLIST):
+    for listen in _read(db, profile, PLAYLIST, "DESC"):
         if found and _list_of(listen) != _list_of(found[0]):
             break
         found.append(listen)
@@ -156,10 +158,12 @@ def filed(db: Connection, profile: str) -> dict[str, list[str]]:
     return examples
 
 
-def _newest_first(db: Connection, profile: str, source: str) -> Iterator[Listen]:
+def _read(
+    db: Connection, profile: str, source: str, order: Literal["ASC", "DESC"]
+) -> Iterator[Listen]:
     rows = db.execute(
-        """SELECT at, offset_s, track, artist, title, payload FROM heard
-        WHERE profile = ? AND kind = 'listen' AND source = ? ORDER BY seq DESC""",
+        f"""SELECT at, offset_s, track, artist, title, payload FROM heard
+        WHERE profile = ? AND kind = 'listen' AND source = ? ORDER BY seq {order}""",
         [profile, source],
     )
     names: dict[str, str] = {}  # A long history says each many times, and keeps it once.
