@@ -46,6 +46,7 @@ def test_presses_wait_for_the_connection_and_arrive_in_order(own_tab, library):
 
 def test_skips_move_on_behind_a_proxy_that_has_no_server(own_tab, library):
     tab, page = own_tab, own_tab.page
+    tab.until(lambda: len(tab.state["coming"]) > 1, "two tracks be planned")
     first, (second, third, *_) = tab.hear(), tab.state["coming"]
     tab.until(lambda: page.evaluate("probe.loaded()") == 2, "the next track load")
     cut_off(tab, lambda route: route.fulfill(status=502, body="<h1>Bad Gateway</h1>"))
