@@ -13,6 +13,9 @@ from playwright.sync_api import Locator, Page, expect
 # Only a failing test waits this long, so it can allow for a first scan on a busy machine.
 PATIENCE_S = 60
 # -60 dB of full scale: far below any test's music, and above the tail of a fade.
+HANG_UP = {"connection": "close"}
+"""Unlike a browser, Playwright's client fails if it reuses a connection as the server closes it."""
+
 AUDIBLE = 1e-3
 # A look takes up to 20 ms of four processes' time.
 _LOOK_EVERY_MS = 60
@@ -55,10 +58,10 @@ class Tab:
     @property
     def state(self) -> dict[str, Any]:
         """The server's own account of the session."""
-        return self.page.request.get(self._address("session")).json()
+        return self.page.request.get(self._address("session"), headers=HANG_UP).json()
 
     def post(self, route: str, **body: object) -> Any:
-        answer = self.page.request.post(self._address(route), data=body)
+        answer = self.page.request.post(self._address(route), data=body, headers=HANG_UP)
         assert answer.ok, answer.text()
         return answer.json()
 

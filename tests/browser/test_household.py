@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.browsers import LAN_NAME, PHONE
-from tests.browser.tab import Tab
+from tests.browser.tab import HANG_UP, Tab
 from tests.web.household import cheap_hashes, rig_a_server  # noqa: F401
 from undersong import Library
 from undersong.app.accounts import Accounts
@@ -235,7 +235,7 @@ def test_the_owner_adds_an_account_sets_its_password_and_removes_it(accounts, vi
     expect(dialog).to_contain_text("The password of gus is changed.")
     signing_in = {"name": "gus", "password": "battery staple"}
     address = urljoin(tab.page.url.replace(LAN_NAME, "127.0.0.1"), "api/sign-in")
-    assert tab.page.request.post(address, data=signing_in).ok
+    assert tab.page.request.post(address, data=signing_in, headers=HANG_UP).ok
 
     tab.button("Sign out gus").click()
     tab.until(lambda: not accounts.devices.of("gus"), "them signed out")

@@ -5,6 +5,7 @@ import signal
 
 from playwright.sync_api import expect
 
+from tests.browser.tab import HANG_UP
 from tests.build import tone
 from undersong import Library
 from undersong.domain.listen import Outcome
@@ -66,7 +67,7 @@ def test_a_press_whose_answer_is_lost_acts_once(own_tab):
     tab, page = own_tab, own_tab.page
 
     def lose_answer(route):
-        route.fetch()
+        route.fetch(headers=route.request.headers | HANG_UP)
         route.abort()
 
     page.route("**/api/queue*", lose_answer, times=1)
