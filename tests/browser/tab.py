@@ -8,14 +8,14 @@ from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import pytest
-from playwright.sync_api import Locator, Page, expect
+from playwright.sync_api import Locator, Page, Route, expect
 
 # Only a failing test waits this long, so it can allow for a first scan on a busy machine.
 PATIENCE_S = 60
-# -60 dB of full scale: far below any test's music, and above the tail of a fade.
 HANG_UP = {"connection": "close"}
 """Unlike a browser, Playwright's client fails if it reuses a connection as the server closes it."""
 
+# -60 dB of full scale: far below any test's music, and above the tail of a fade.
 AUDIBLE = 1e-3
 # A look takes up to 20 ms of four processes' time.
 _LOOK_EVERY_MS = 60
@@ -64,6 +64,13 @@ class Tab:
         answer = self.page.request.post(self._address(route), data=body, headers=HANG_UP)
         assert answer.ok, answer.text()
         return answer.json()
+
+    def delay(self, *routes: str) -> list[Route]:
+        """The page's requests to these gather in the list, and wait there to be continued."""
+        waiting: list[Route] = []
+        for name in routes:
+            self.page.route(f"**/{name}*", lambda route, _request: waiting.append(route))
+        return waiting
 
     @property
     def voices(self) -> list[Voice]:

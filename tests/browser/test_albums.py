@@ -113,6 +113,20 @@ def test_a_track_that_is_removed_from_an_album_is_taken_off_the_tape(albums, own
     assert found.slip_ms == pytest.approx(1000 * left_out_s, abs=0.01)
 
 
+def test_an_album_that_runs_on_during_a_press_counts_each_second_once(albums, own_tab, library):
+    tab, tracks = own_tab, [x.id for x in albums["flac"]]
+    cue_up(tab, tracks, 9.5)
+    tab.until(lambda: tab.page.evaluate("probe.ready()") > 9, "all three on the tape")
+    waiting = tab.delay("session/resume")
+    tab.button("Play").click()
+    tab.post("session/resume")
+    tab.until(lambda: any(x.position_s > JOINTS_S[1] + 2.5 for x in tab.voices), "both joints")
+    waiting[0].continue_()
+    tab.until(lambda: tab.state["now"]["track"]["id"] == tracks[2], "the last track")
+    (short,) = (x for x in library.listens() if x.track == tracks[1])
+    assert short.heard_s < 2
+
+
 def test_a_stream_that_is_replaced_before_it_opens_is_let_go(albums, own_tab):
     cue_up(own_tab, [x.id for x in albums["flac"]], 9)
     own_tab.page.reload()  # The new page loads the track, and at once moves to its ninth second.

@@ -61,36 +61,55 @@ def test_a_focus_session_is_in_the_journal(own_tab, library):
     assert journal[kept["track"]["id"], Outcome.SKIPPED].kept
 
 
-def keep_at_the_very_end(tab, entry, *, until):
-    """The press reaches the server only once `until` holds of the voices."""
-    waiting = []
-    tab.page.route("**/session/keep*", lambda route, _request: waiting.append(route))
+def press_at_the_very_end(tab, entry, button, *, until):
+    """The press reaches the server only once `until` holds of the voices, which are returned."""
+    waiting = tab.delay("session/keep", "session/remove")
     tab.post("session/pause")
     tab.post("session/seek", entry=entry["id"], position_s=entry["end_s"] - 1.5)
     tab.hear_silence()
-    tab.button("Keep listening").click()
+    button.click()
     tab.post("session/resume")
     tab.until(lambda: tab.voices, "the track go on")
     tab.until(lambda: waiting and until(tab.voices), "the track pass its end")
-    assert all(entry["track"]["id"] in x.url for x in tab.voices), "no other track has started"
+    voices = tab.voices
     waiting[0].continue_()
+    return voices
 
 
 def test_a_keep_just_before_the_cut_lets_the_track_play_on(own_tab):
     tab = own_tab
     kept = skip_to_abridged(tab, tab.hear())
-    cut_s = kept["end_s"]
-    keep_at_the_very_end(tab, kept, until=lambda now: any(x.position_s > cut_s + 0.5 for x in now))
+    cut_s, keep = kept["end_s"], tab.button("Keep listening")
+    (voice,) = press_at_the_very_end(
+        tab, kept, keep, until=lambda now: any(x.position_s > cut_s + 0.3 for x in now)
+    )
+    assert kept["track"]["id"] in voice.url
     assert tab.hear(past_s=cut_s + 1.5)["id"] == kept["id"]
 
 
-def test_a_keep_at_the_very_end_starts_nothing_of_the_old_plan(own_tab):
+@pytest.mark.parametrize("name", ["Keep listening", "Remove"])
+def test_a_press_at_the_very_end_starts_nothing_of_the_old_plan(own_tab, library, name):
     tab = own_tab
     tab.post("session/whole", on=True)
-    kept = tab.hear()
-    track = kept["track"]["id"]
-    keep_at_the_very_end(tab, kept, until=lambda now: not any(track in x.url for x in now))
-    tab.hear(after=kept)
+    entry = tab.hear()
+    track = entry["track"]["id"]
+    tab.post("queue", tracks=[next(x.id for x in library.tracks() if x.id != track)])
+    button = tab.page.get_by_role("button", name=name).first
+    assert not press_at_the_very_end(
+        tab, entry, button, until=lambda now: not any(track in x.url for x in now)
+    )
+    tab.hear(after=entry)
+
+
+def test_the_music_goes_on_while_a_press_is_never_answered(own_tab):
+    tab = own_tab
+    entry = tab.hear()
+    track, keep = entry["track"]["id"], tab.button("Keep listening")
+    tab.until(lambda: tab.state["coming"], "a plan")
+    # With the request's own time limit out of the way, only the deck can end the wait.
+    tab.page.evaluate("() => { AbortSignal.timeout = () => new AbortController().signal; }")
+    press_at_the_very_end(tab, entry, keep, until=lambda now: any(track not in x.url for x in now))
+    tab.hear(after=entry)
 
 
 def test_a_reload_and_a_second_tab_never_double_the_sound(own_tab, open_tab):

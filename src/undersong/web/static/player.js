@@ -29,7 +29,11 @@ export class Player {
   constructor(mixer, { onChange, onError }) {
     const update = () => this.#update();
     this.#onChange = onChange;
-    this.connection = new Connection({ onChange: update, onError });
+    this.connection = new Connection({
+      onChange: update,
+      onError,
+      onPress: (answer) => this.#output.waitFor(answer),
+    });
     this.#claim = new Claim(this.connection);
     this.#output = new Output(this.connection, mixer, update);
     document.addEventListener("visibilitychange", update);
@@ -210,9 +214,7 @@ export class Player {
     if (!this.connection.live) return;
     // The journal records how much had been heard at the press.
     this.#output.report();
-    const answer = this.connection.tell(name, body);
-    this.#output.waitFor(answer);
-    await answer;
+    await this.connection.tell(name, body);
   }
 
   #update() {

@@ -23,6 +23,8 @@ const ALARM_WITHIN_S = 0.6;
 const SHORTEST_ALARM_S = 0.003;
 /** The audio clock runs a buffer or two apart from timers. */
 const FADE_MARGIN_S = 0.04;
+/** Our choice: above the slowest answer at a million tracks, yet bearable as a silence. */
+const LONGEST_WAIT_MS = 3000;
 
 export class Deck {
   /** Seconds really played aloud, whatever was sought over. */
@@ -44,8 +46,9 @@ export class Deck {
   /** Whether the element has yet to be moved to `position_s`. */
   #displaced = false;
   #fadeTimer = 0;
-  /** How many answers its ending waits for. */
-  #awaited = 0;
+  /** @type {Set<Promise<unknown>>} The answers that its ending waits for. */
+  #awaited = new Set();
+  #waitTimer = 0;
 
   /**
    * Starts loading at once, and stays silent until `play`.
@@ -126,14 +129,11 @@ export class Deck {
     this.#inSilence(SHORT_FADE_S, () => this.#apply());
   }
 
-  /** @param {Promise<unknown>} answer Until it comes, play on past the entry's end. */
+  /** @param {Promise<unknown>} answer Until it comes, play on a little past the entry's end. */
   async endAfter(answer) {
-    this.#awaited++;
+    this.#awaited.add(answer);
     await Promise.allSettled([answer]);
-    this.#awaited--;
-    if (!this.#playing) return;
-    this.#look();
-    this.#runOut();
+    if (this.#awaited.delete(answer) && !this.#awaited.size) this.#stopWaiting();
   }
 
   /** Fade out for good. Closing again with a shorter fade hurries it. */
@@ -211,7 +211,27 @@ export class Deck {
     this.sounded = true;
     if (!this.#playing) return;
     this.#source.advance(this.heard_s);
-    this.#notify(this.#left_s <= 0 && !this.#awaited ? "ended" : "advanced");
+    if (this.#left_s > 0) this.#notify("advanced");
+    else this.#end();
+  }
+
+  /** A tape cannot wait, since it has the next track on it already. */
+  get #waiting() {
+    return this.#awaited.size > 0 && !this.#source.tape?.following;
+  }
+
+  #end() {
+    if (this.#waiting) this.#waitTimer ||= setTimeout(() => this.#stopWaiting(), LONGEST_WAIT_MS);
+    else this.#notify("ended");
+  }
+
+  #stopWaiting() {
+    clearTimeout(this.#waitTimer);
+    this.#waitTimer = 0;
+    this.#awaited.clear();
+    if (!this.#playing) return;
+    this.#look();
+    this.#runOut();
   }
 
   get #left_s() {
@@ -221,7 +241,7 @@ export class Deck {
   /** Look again at the very moment that the entry should end. */
   #watchEnd() {
     const moving = this.#playing && this.#element.readyState > this.#element.HAVE_CURRENT_DATA;
-    if (this.#alarmed || this.#awaited || !moving || this.#left_s > ALARM_WITHIN_S) return;
+    if (this.#alarmed || this.#waiting || !moving || this.#left_s > ALARM_WITHIN_S) return;
     this.#alarmed = true;
     this.#mixer.alarm(Math.max(this.#left_s, SHORTEST_ALARM_S), () => {
       this.#alarmed = false;
@@ -242,7 +262,7 @@ export class Deck {
   }
 
   #runOut() {
-    if (!this.#playing || !this.#element.ended || this.#displaced || this.#awaited) return;
-    if (this.#source.checkLength(this.position_s)) this.#notify("ended");
+    if (!this.#playing || !this.#element.ended || this.#displaced) return;
+    if (this.#source.checkLength(this.position_s)) this.#end();
   }
 }

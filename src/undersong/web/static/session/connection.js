@@ -31,11 +31,18 @@ export class Connection {
   #retryMs = FIRST_RETRY_MS;
   #onChange;
   #onError;
+  #onPress;
 
-  /** @param {{onChange(): void, onError(sentence: string): void}} listeners */
-  constructor({ onChange, onError }) {
+  /**
+   * @param {object} listeners
+   * @param {() => void} listeners.onChange
+   * @param {(sentence: string) => void} listeners.onError
+   * @param {(answer: Promise<unknown>) => void} listeners.onPress The listener's, not the page's own.
+   */
+  constructor({ onChange, onError, onPress }) {
     this.#onChange = onChange;
     this.#onError = onError;
+    this.#onPress = onPress;
   }
 
   /** The state, while a press can be made on it. */
@@ -85,6 +92,7 @@ export class Connection {
     const answered = new Promise((resolve) => {
       press.settle = resolve;
     });
+    if (nameOf(path)) this.#onPress(answered);
     if (this.status === "lost") {
       this.#hold(press);
       queueMicrotask(this.#onChange);
