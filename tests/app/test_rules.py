@@ -92,6 +92,12 @@ def test_a_limit_that_is_unclear_or_leaves_nothing_is_refused(library, subject, 
     assert not rules.listing(library)
 
 
+@pytest.mark.parametrize("typed", ["4.1-8.2", "4,1-8,2", "4:06-8:12"])
+def test_minutes_are_whole_seconds_however_they_are_typed(library, typed):
+    rule = rules.named(library, Subject.LENGTH, typed)
+    assert (rule.least, rule.most) == (246, 492)
+
+
 def test_a_snooze_can_become_a_ban_but_puts_no_end_to_one(library):
     add(library, "artist", "Cy", days=1)
     add(library, "artist", "cy")

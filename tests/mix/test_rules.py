@@ -46,6 +46,12 @@ def by_artists(artists, **columns):
     return catalog(cloud(count), artist=np.array(first, int), year=years, **named, **columns)
 
 
+def test_a_length_is_judged_as_it_is_shown():
+    library = catalog(cloud(4), duration_s=np.float32([119.6, 120, 480.6, 481]))
+    two_to_eight = Rule(subject=Subject.LENGTH, least=120, most=480, only=True)
+    assert sorted(listed(mix_of(library, two_to_eight))) == [1, 2]
+
+
 situations = st.builds(
     Situation,
     focus=st.booleans(),

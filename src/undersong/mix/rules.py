@@ -127,7 +127,8 @@ def _labels(copy: Track) -> set[str]:
 
 
 def _in_range(rule: Rule, year: Column, duration_s: Column) -> Mask:
-    number = year if rule.subject is Subject.YEAR else np.rint(duration_s)
+    """A length counts as it is shown, in whole seconds."""
+    number = year if rule.subject is Subject.YEAR else np.floor(duration_s)
     return (number >= (rule.least or 0)) & (number <= (np.inf if rule.most is None else rule.most))
 
 

@@ -62,6 +62,6 @@ def typed_range(subject: Subject, text: str) -> tuple[float | None, float | None
 
 
 def _number(subject: Subject, text: str) -> float:
-    """A year, or minutes as seconds."""
+    """A year, or minutes as whole seconds."""
     whole, _, seconds = text.replace(",", ".").partition(":")
-    return float(whole) * (60 if subject is Subject.LENGTH else 1) + float(seconds or 0)
+    return round(float(whole) * (60 if subject is Subject.LENGTH else 1) + float(seconds or 0), 0)
