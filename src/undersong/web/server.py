@@ -26,6 +26,7 @@ from undersong.web.routes.sign_in import sign_in_routes
 from undersong.web.views import Json
 
 _HANG_UP_EVERY_S = 0.02
+"""Well within the 0.1 s for which uvicorn sleeps before it waits for connections to close."""
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ _BY_ARTIST, _ON_ALBUM, _ELSEWHERE = 4, 7, 10
 _LARGEST = 2**31 - 1
 _BATCH = 2000
 _ONE, _NOWHERE = 2**15 - 1, -(2**15)
+"""The map's points are 16-bit integers, whose lowest value is kept for a track with no place."""
 
 
 class _Texts(dict[str, int]):
