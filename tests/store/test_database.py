@@ -1,5 +1,5 @@
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
 import pytest
@@ -70,3 +70,27 @@ def test_a_long_read_does_not_hold_up_a_write(path):
         assert reader.execute("SELECT * FROM notes").fetchall() == [("kept",)]
     database.close()
     assert notes(path) == []
+
+
+def leave_behind(reader, database):
+    """While it reads what is no longer current, the log cannot be emptied."""
+    reader.execute("SELECT * FROM notes").fetchall()
+    with database.write() as db:
+        db.execute("DELETE FROM notes")
+
+
+def test_emptying_the_log_waits_for_another_checkpoint(path):
+    with closing(Database(path, [FIRST])) as database, ThreadPoolExecutor(2) as pool:
+        with database.read() as reader:
+            leave_behind(reader, database)
+            both = [pool.submit(database.empty_log) for _ in range(2)]
+            assert not wait(both, timeout=0.3).done
+        assert [x.result() for x in both] == [True, True]
+        assert path.with_suffix(".db-wal").stat().st_size == 0
+
+
+def test_emptying_the_log_gives_up_on_a_reader_that_stays(path, monkeypatch):
+    monkeypatch.setattr("undersong.store.database._BUSY_TIMEOUT_S", 0.05)
+    with closing(Database(path, [FIRST])) as database, database.read() as reader:
+        leave_behind(reader, database)
+        assert not database.empty_log()

@@ -88,6 +88,18 @@ class Database:
             free_since = time.monotonic()
         return changed
 
+    def empty_log(self) -> bool:
+        """Move the whole log into the file. Says whether other programs let it do so in time."""
+        deadline = time.monotonic() + _BUSY_TIMEOUT_S
+        with self._borrow() as connection:
+            # SQLite waits for readers and writers, but not for another checkpoint, which any
+            # commit may begin.
+            while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(_PAUSE_S)
+        return True
+
     def back_up(self, label: str) -> Path:
         """Make a compact copy in `backups`, whole or not at all, while others go on writing."""
         self.backups.mkdir(mode=0o700, exist_ok=True)

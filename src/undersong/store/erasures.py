@@ -64,8 +64,7 @@ def rewrite(database: Database) -> None:
         db.commit()
         # A page that once split may keep stale copies of rows, which no delete overwrites.
         db.execute("VACUUM")
-        busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    if busy:
+    if not database.empty_log():
         raise UndersongError(
             f"Another program is reading {database.path}, so traces remain; close it and erase "
             "again."
