@@ -49,6 +49,11 @@ def test_why_a_track_stopped_follows_from_where_it_was(elapsed_s, change, modes,
     assert list(map(type, heard(elapsed_s, change, **modes))) == [e.Progressed, *verdict]
 
 
+def test_a_song_that_is_still_being_opened_is_not_heard_and_cannot_be_skipped():
+    assert heard(0, {}, opening=True) == []
+    assert heard(0, {"current": 2, "opening": False}, opening=True) == [e.Failed("mpd", "now")]
+
+
 def test_a_seek_moves_the_position_and_adds_nothing_to_what_was_heard():
     assert heard(10, {"elapsed_s": 70}) == [e.Progressed("mpd", "now", 72, 6)]
 

@@ -1,9 +1,11 @@
 """A session that plays through the real MPD, with the test as the listener's other client."""
 
+import os
 import shutil
 import time
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
@@ -318,6 +320,29 @@ def test_mpds_own_variable_says_how_long_to_wait_for_it(daemon, monkeypatch, giv
     monkeypatch.setenv("MPD_TIMEOUT", given)
     with Connection(daemon.address) as mpd:
         assert mpd._client.line.gettimeout() == seconds
+
+
+@pytest.mark.parametrize("stopped", [False, True])
+def test_a_file_that_is_slow_to_fail_is_passed_over(enter, demo_music, tmp_path, stopped):
+    shutil.copytree(demo_music, music := tmp_path / "all")
+    with real_mpd(music) as daemon, enter(daemon) as room:
+        room.settled()
+        planned = {Path(entry.track.path).name for entry in room.state.planned}
+        slow = min(x for x in music.rglob("0*.*") if x.name not in planned)
+        slow.unlink()
+        os.mkfifo(slow)  # Opening it waits for a writer, and then MPD refuses it.
+        if stopped:
+            room.mpd("stop")
+            until(lambda: room.state.paused)
+        track = room.library.find(demo_music / slow.relative_to(music))
+        doomed = room.session.queue([track.id], "now").now
+        room.news.announce()
+        if stopped:
+            until(lambda: room.mpd("status")["state"] == "play")
+        slow.open("w").close()
+        assert room.settled(after=doomed.id).track.id != track.id
+        assert doomed.id not in dict(room.journal)
+        until(lambda: slow.name in room.notices)
 
 
 def test_tracks_that_mpd_lacks_or_cannot_read_are_passed_over(enter, demo_music, tmp_path):

@@ -73,6 +73,8 @@ def _progress(view: View, before: Shown, shown: Shown, state: State) -> list[e.E
             break
     else:
         return []
+    if look.opening:
+        return []
     passed_s = 0.0
     if before.playing and view.slot(before.current) is slot:
         passed_s = min(shown.at_s - before.at_s, max(slot.cut.length_s - before.elapsed_s, 0.0))
@@ -102,6 +104,9 @@ def _turn(view: View, before: Shown, shown: Shown, state: State, *, at_end: bool
         return [e.Ended(view.client, now.id, state.heard_s)]
     if not was_ours:
         return []
+    if onward and before.opening:
+        # It never sounded. MPD forgets its error as soon as it goes on to the next song.
+        return [e.Failed(view.client, now.id)]
     # To play a song of one's own at once is no verdict on this track, here as on our page.
     return [e.Skipped(now.id) if onward or arrived else e.Queued((), "now")]
 

@@ -155,10 +155,12 @@ class Output:
             if isinstance(order, Say):
                 # Another client came first, or the song cannot be sought in: the next look tells.
                 queue.view = replace(queue.view, seeks=order.then.seeks)
-            elif isinstance(error, NotFoundError) or order.slot.cut.uri in queue.look().error:
-                stock.fault(order.slot.cut.uri)
-            else:
+                return
+            # MPD forgets its error if there is another song to go on to.
+            uri, said = order.slot.cut.uri, (str(error), queue.look().error)
+            if not isinstance(error, NotFoundError) and not any(uri in x for x in said):
                 raise
+            stock.fault(uri)
 
     def _tidy(self, queue: Queue) -> None:
         for _ in range(_STEPS_A_TURN):

@@ -53,6 +53,7 @@ class Queue:
             next=int(status["nextsongid"]) if "nextsongid" in status else None,
             stopped=status["state"] == "stop",
             paused=status["state"] == "pause",
+            opening=status["state"] != "stop" and "audio" not in status,
             elapsed_s=float(status.get("elapsed", 0)),
             crossfade_s=float(status.get("xfade", 0)),
             error=status.get("error", ""),
@@ -75,6 +76,8 @@ class Queue:
                 self._mpd.batch([*move, start, ("pause", int(paused))])
                 begun = replace(shown, current=place, next=None, elapsed_s=offset_s, error="")
                 begun = replace(begun, at_s=time.monotonic(), stopped=False, paused=paused)
+                # Only if it was stopped does MPD answer before it has opened the song.
+                begun = replace(begun, opening=shown.stopped)
                 self.view = replace(then.holding(place, slot), shown=begun)
 
     def _add(self, cut: Cut, shown: Shown) -> int:

@@ -63,11 +63,13 @@ def steer(view: View, shown: Shown, state: State, find: Find) -> Order | None:
         return _pause(view, shown, state) or _line_up(view, shown, state, now, find)
     if (song := find(now.track)) is None:
         return e.Failed(view.client, now.id)
-    return (
-        _play(view, shown, state, Slot(now.id, Cut.of(now, song, whole=state.whole)))
-        or _pause(view, shown, state)
-        or _line_up(view, shown, state, next(iter(state.coming), None), find)
-    )
+    # MPD tells that a song failed to open only if it has no other to go on to.
+    if shown.stopped and (stale := _drop(view, [x for x in shown.ahead if x in view.slots])):
+        return stale
+    wanted = Slot(now.id, Cut.of(now, song, whole=state.whole))
+    if (order := _play(view, shown, state, wanted) or _pause(view, shown, state)) or shown.opening:
+        return order
+    return _line_up(view, shown, state, next(iter(state.coming), None), find)
 
 
 def leave(view: View, shown: Shown, keep: int | None = None) -> Say | None:

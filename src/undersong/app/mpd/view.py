@@ -21,6 +21,8 @@ class Shown:
     next: int | None = None
     stopped: bool = False
     paused: bool = False
+    opening: bool = False
+    """MPD says that it plays a song before it has read any of it, and may yet fail to."""
     elapsed_s: float = 0.0
     """From the start of the range, if the song has one."""
     crossfade_s: float = 0.0
