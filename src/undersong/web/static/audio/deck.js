@@ -23,7 +23,7 @@ const ALARM_WITHIN_S = 0.6;
 const SHORTEST_ALARM_S = 0.003;
 /** The audio clock runs a buffer or two apart from timers. */
 const FADE_MARGIN_S = 0.04;
-/** Our choice: above the slowest answer at a million tracks, yet bearable as a silence. */
+/** Our choice: far above the time that a Skip takes, yet bearable as a silence. */
 const LONGEST_WAIT_MS = 3000;
 
 export class Deck {
