@@ -81,7 +81,7 @@ def test_a_keep_just_before_the_cut_lets_the_track_play_on(own_tab):
     kept = skip_to_abridged(tab, tab.hear())
     cut_s, keep = kept["end_s"], tab.button("Keep listening")
     (voice,) = press_at_the_very_end(
-        tab, kept, keep, until=lambda now: any(x.position_s > cut_s + 0.3 for x in now)
+        tab, kept, keep, until=lambda now: any(x.position_s > cut_s + 0.5 for x in now)
     )
     assert kept["track"]["id"] in voice.url
     assert tab.hear(past_s=cut_s + 1.5)["id"] == kept["id"]
