@@ -156,11 +156,12 @@ class Output:
                 # Another client came first, or the song cannot be sought in: the next look tells.
                 queue.view = replace(queue.view, seeks=order.then.seeks)
                 return
-            # MPD forgets its error if there is another song to go on to.
-            uri, said = order.slot.cut.uri, (str(error), queue.look().error)
-            if not isinstance(error, NotFoundError) and not any(uri in x for x in said):
+            uri = order.slot.cut.uri
+            # MPD's status forgets the error if there is another song to go on to.
+            if isinstance(error, NotFoundError) or uri in str(error) or uri in queue.look().error:
+                stock.fault(uri)
+            else:
                 raise
-            stock.fault(uri)
 
     def _tidy(self, queue: Queue) -> None:
         for _ in range(_STEPS_A_TURN):

@@ -74,10 +74,17 @@ class Queue:
                 move: list[Command] = [] if position is None else [("moveid", place, position)]
                 start = ("seekid", place, f"{offset_s:.3f}") if offset_s else ("playid", place)
                 self._mpd.batch([*move, start, ("pause", int(paused))])
-                begun = replace(shown, current=place, next=None, elapsed_s=offset_s, error="")
-                begun = replace(begun, at_s=time.monotonic(), stopped=False, paused=paused)
-                # Only if it was stopped does MPD answer before it has opened the song.
-                begun = replace(begun, opening=shown.stopped)
+                begun = replace(
+                    shown,
+                    at_s=time.monotonic(),
+                    current=place,
+                    next=None,
+                    stopped=False,
+                    paused=paused,
+                    opening=shown.stopped,  # Only then does MPD answer before it has opened it.
+                    elapsed_s=offset_s,
+                    error="",
+                )
                 self.view = replace(then.holding(place, slot), shown=begun)
 
     def _add(self, cut: Cut, shown: Shown) -> int:
